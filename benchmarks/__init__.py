@@ -1,0 +1,1 @@
+"""Quality and speed figures, measured on a folder of real data."""

@@ -1,0 +1,3 @@
+from finatlas.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The Python API, which the command line, the dashboard and the notebooks all call."""

@@ -1,0 +1,1 @@
+"""The command line: thin, and slow imports wait until a command runs."""

@@ -1,0 +1,1 @@
+"""The `predict`, `train` and `evaluate` commands, one module for each task."""

@@ -1,0 +1,1 @@
+"""Tables into Neo4j: the managed server, the schema, publishing and GDS."""

@@ -1,0 +1,1 @@
+"""Files into tables: reading, languages and the extractors."""

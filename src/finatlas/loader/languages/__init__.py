@@ -1,0 +1,1 @@
+"""What the extractors know of Spanish, English and French."""

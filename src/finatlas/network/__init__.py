@@ -1,0 +1,1 @@
+"""Network mathematics on sparse matrices."""

@@ -1,0 +1,1 @@
+"""What a workspace stores: settings, documents and decisions."""
