@@ -1,0 +1,1 @@
+"""Organisations, their roles for the filer, and the evidence."""
