@@ -10,6 +10,7 @@ import math
 import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from finatlas.errors import FinatlasError, WrongCall
@@ -40,9 +41,10 @@ def table_bytes(frame: pl.DataFrame, file_format: str) -> bytes:
 
 def csv_text(frame: pl.DataFrame, line_end: str = "\n") -> str:
     """CSV in which text that a spreadsheet would run as a formula has an apostrophe in front."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator=line_end).writerows(map(_disarmed, row) for row in _rows(frame))
-    return text.getvalue()
+    # A writer quotes only the line breaks that it ends its own lines with, so it ends them with both.
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(map(_disarmed, row) for row in _rows(frame))
+    return "".join(line.removesuffix("\r\n") + line_end for line in lines)
 
 
 def workbook_bytes(sheets: Mapping[str, pl.DataFrame]) -> bytes:
@@ -110,7 +112,7 @@ def _fill(sheet: Worksheet, frame: pl.DataFrame) -> None:
     for row, values in enumerate(_rows(frame)):
         for column, value in enumerate(values):
             if isinstance(value, str):
-                sheet.write_string(row, column, _as_text(value[:EXCEL_CHARACTERS]))
+                sheet.write_string(row, column, value[:EXCEL_CHARACTERS])
                 widths[column] = max(widths[column], len(value))
                 cut += len(value) > EXCEL_CHARACTERS
             elif value is not None:
@@ -123,8 +125,3 @@ def _fill(sheet: Worksheet, frame: pl.DataFrame) -> None:
     if cut:
         message = "%d cells were cut to Excel's limit of %d characters. CSV keeps them whole."
         logging.getLogger(__name__).warning(message, cut, EXCEL_CHARACTERS)
-
-
-def _as_text(value: str) -> str:
-    # XlsxWriter takes a string of this shape for its own rich text, and writes it unescaped.
-    return f"{value} " if value.startswith("<r>") and value.endswith("</r>") else value
