@@ -1,0 +1,116 @@
+"""From a page's characters to fragments: stretches of one line without a wide gap."""
+
+import math
+import re
+
+import numpy as np
+
+from finatlas.loader.reading.pdf.glyphs import Glyphs
+from finatlas.loader.reading.pdf.page import BULLET, LETTER, WORD, Line, Page
+
+_WIDE_GAP = 0.75  # in character heights; a word space is about 0.25
+_SIDE_MARGIN = 0.1  # of the page
+_BULLETS = re.compile(
+    r"[•·∙‣⁃■-◿☐-☒★☆♦❖✓✔✗✘➔-➿→⇒⇨⮚⬛⬤⚫⦁❑❒¬\ue000-\uf8ff\x01-\x1f\x7f-\x9f\ufffd\U0001f780-\U0001f8ff]"
+)
+_SYMBOL_FONT = re.compile(rb"(?i)dings|dingbat")
+_CALL = re.compile(r"(?:[(\[]?(?:\d\d?|[a-z]|[ivx]{2,4}|[*†‡]{1,4})[)\]]?[, ]{0,2}){1,5}")
+_ORDINAL = re.compile(r"e|er|re|es|ers|ème|eme|nde?|st|rd|th|me|lle|[oa]s?|ro|do")
+_UNIT = re.compile(r"(?:\b|\d)[kcMNh]?m$")
+
+
+class _Characters:
+    """The inked characters, in the file's order, cut into fragments `starts[i]:ends[i]`."""
+
+    def __init__(self, glyphs: Glyphs) -> None:
+        self.index = glyphs.inked
+        self.left, self.top, self.right, self.bottom = glyphs.boxes(self.index)
+        self.height = self.bottom - self.top
+        self.gap = self.left[1:] - self.right[:-1]
+        taller = np.maximum(self.height[1:], self.height[:-1])
+        middle = (self.top + self.bottom) / 2
+        cut = (
+            (self.gap > _WIDE_GAP * taller)
+            | (self.left[1:] < self.left[:-1] - 0.7 * taller)
+            | (np.abs(np.diff(middle)) > 0.55 * taller)
+        )
+        self.starts = np.flatnonzero(np.concatenate(([True], cut)))
+        self.ends = np.append(self.starts[1:], len(self.index))
+        # Of three characters, the middling one is neither a bullet, a drop capital nor a footnote call.
+        samples = self.starts + ((self.ends - self.starts) * np.array([[0.2], [0.5], [0.7]])).astype(int)
+        self.typical = samples[np.argsort(self.height[samples], axis=0, kind="stable")[1], np.arange(len(self.starts))]
+
+    def raised(self) -> np.ndarray:
+        typical = np.repeat(self.typical, self.ends - self.starts)
+        height = self.height[typical]
+        return (self.height < 0.86 * height) & (self.bottom[typical] - self.bottom > 0.2 * height)
+
+
+def read_text_layer(glyphs: Glyphs, number: int) -> Page:
+    """The page's fragments, without footnote calls and with each bullet as BULLET."""
+    page = Page(number, glyphs.width, glyphs.height, [])
+    if not len(glyphs.inked):
+        return page
+    chars = _Characters(glyphs)
+    text, notes = _without_calls(glyphs, chars)
+    angles, sizes = glyphs.angles_and_sizes(chars.index[chars.typical])
+    lefts, rights = np.minimum.reduceat(chars.left, chars.starts), np.maximum.reduceat(chars.right, chars.starts)
+    bases = glyphs.baselines(chars.index[chars.typical])
+    heights = chars.height[chars.typical]
+    sizes = np.where((sizes > heights / 4) & (sizes < heights * 4), sizes, heights)  # Type 3 fonts have their own scale
+    visible = (rights > 0) & (lefts < page.width) & (bases > 0) & (bases < page.height + 1) & (sizes > 0)
+    upright = np.abs(angles) < 0.12
+    firsts, lasts = chars.index[chars.starts], chars.index[chars.ends - 1]
+    columns = (firsts, lasts, lefts, rights, bases, sizes)
+    for first, last, left, right, base, size in zip(*(c[visible & upright].tolist() for c in columns), strict=True):
+        if words := text[first : last + 1].replace("\0", "").split():
+            line = Line(" ".join(words), left, right, base, size, first, is_note=first in notes)
+            if len(line.text) == 1 or LETTER.search(line.text):
+                _read_type(line, glyphs, chars, last)
+            page.lines.append(line)
+    inside = (np.abs(lefts / page.width - 0.5) < 0.5 - _SIDE_MARGIN) & (np.abs(bases / page.height - 0.5) < 0.44)
+    sideways = np.flatnonzero(inside & (np.abs(np.abs(angles) - math.pi / 2) < 0.05))
+    for run in np.split(sideways, np.flatnonzero(np.diff(sideways) > 1) + 1) if len(sideways) else ():
+        label = " ".join(glyphs.text[firsts[run[0]] : lasts[run[-1]] + 1].split())
+        page.sideways += [label] if WORD.search(label) else []
+    return page
+
+
+def _without_calls(glyphs: Glyphs, chars: _Characters) -> tuple[str, set[int]]:
+    """The text with NUL in place of footnote calls and false spaces, and the indexes at which notes start."""
+    codes, notes = glyphs.codes.copy(), set()
+    # PDFium breaks the line around a raised or lowered character.
+    touching = np.flatnonzero((np.diff(chars.index) == 3) & (chars.gap < 0.1 * chars.height[1:]))
+    for at in chars.index[touching[codes[chars.index[touching] + 1] == 13]].tolist():
+        codes[at + 1 : at + 3] = 0
+    raised = np.flatnonzero(chars.raised())
+    starts = set(chars.starts.tolist()) if len(raised) else set()
+    for run in np.split(raised, np.flatnonzero(np.diff(raised) > 1) + 1) if len(raised) else ():
+        first, end = int(chars.index[run[0]]), int(chars.index[run[-1]]) + 1
+        mark, before = glyphs.text[first:end], glyphs.text[max(0, first - 6) : first].rstrip("\r\n")
+        if not _CALL.fullmatch(mark) or _ORDINAL.fullmatch(mark) or (mark in "23" and _UNIT.search(before)):
+            continue
+        if run[0] in starts:
+            notes.add(first)
+        following = glyphs.text[end : end + 3].lstrip("\r\n")[:1]
+        codes[first:end] = 0
+        if following.isalpha():
+            codes[first] = 32
+        elif following in (".", ",") and before.endswith(" "):
+            codes[first - 1] = 0
+    return codes.tobytes().decode("utf-32-le", "replace"), notes
+
+
+def _read_type(line: Line, glyphs: Glyphs, chars: _Characters, last: int) -> None:
+    """Note the fonts at both ends, and find a bullet: a symbol, or a lone character in a font of its own."""
+    line.font, line.last_font = glyphs.font(line.order), glyphs.font(last)
+    text, is_bullet = line.text, bool(_BULLETS.match(line.text) or _SYMBOL_FONT.search(line.font))
+    if len(text) == 1:
+        line.text = BULLET if is_bullet else text
+    elif is_bullet or text[1] == " " or line.is_note:
+        second = min(int(np.searchsorted(chars.index, line.order)) + 1, len(chars.index) - 1)
+        font = glyphs.font(int(chars.index[second]))
+        is_odd = font[:4] != line.font[:4] and not text[0].isdigit() and text[0] not in '«“"(€$£§©'
+        if (is_bullet or is_odd) and not line.is_note and not _SYMBOL_FONT.search(font):
+            line.text, line.is_item = f"{BULLET} {text[1:].lstrip()}", True
+            line.font = font
