@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 LABEL_GAP = 1.5  # the clear space around a node with its label
 DRAWING_COLUMNS = ("x", "y", "radius", "colour", "drawn", "focus")
+_UNTOLD = (*DRAWING_COLUMNS, "id", "label", "source", "target", "size")
 _LINE_WIDTH, _WIDEST_LINE = 68.0, 104.0
 _BENDS = np.array([0.09, -0.09, 0.2, -0.2, 0.32, -0.32, 0.44, -0.44])  # as a share of the edge's length
 _STEPS = np.linspace(0, 1, 17)
@@ -72,9 +73,8 @@ def label_for(text: str, weight: float, focus: bool, roomy: float) -> Label:
     return Label(2.4 + roomy + (4.4 + 3 * roomy) * weight, tuple(lines), type_size, focus)
 
 
-def describe(heading: str, row: Mapping[str, Any]) -> str:
+def describe(heading: str, row: Mapping[str, Any], left_out: Collection[str] = _UNTOLD) -> str:
     """A node or edge in a few lines, to show on hover."""
-    left_out = {*DRAWING_COLUMNS, "id", "label", "source", "target", "size"}
     values = {name: plain_value(value) for name, value in row.items() if name not in left_out}
     lines = [f"{name}: {readable(value)[:300]}" for name, value in values.items() if value not in (None, "")]
     return "\n".join([heading, *lines])

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from finatlas.exports import layout, svg
-from finatlas.exports.figure import Label, draw_network, label_for
+from finatlas.exports.figure import DRAWING_COLUMNS, Label, draw_network, label_for
 from finatlas.exports.svg import Key
 
 MOST_NODES = 200
@@ -36,6 +36,7 @@ class Scene:
     groups: Mapping[str | None, Key]
     kinds: Mapping[str | None, Key]  # of edges
     height: float
+    noun: str = "nodes"  # what the nodes are
     directed: bool = False
     passages: Callable[[], pl.DataFrame] | None = None  # read only for the formats that quote them
 
@@ -46,6 +47,16 @@ class Scene:
     @property
     def positions(self) -> dict[str, tuple[float, float]]:
         return {node: (x, y) for node, x, y in self.nodes.select("id", "x", "y").iter_rows()}
+
+    def node_table(self) -> pl.DataFrame:
+        """The nodes as a reader wants them, without what only the drawing needs."""
+        return self.nodes.drop(DRAWING_COLUMNS, strict=False)
+
+    def edge_table(self) -> pl.DataFrame:
+        """Every edge between the nodes, drawn or not, with the labels of its ends."""
+        labels = dict(self.nodes.select("id", "label").iter_rows())
+        ends = pl.col("source", "target")
+        return self.edges.with_columns(ends.replace(labels), ends.name.suffix("_id"))
 
     def figure(self) -> Element:
         return svg.page(self.title, draw_network(self), self.height, self.legend, self.caption)
@@ -125,6 +136,7 @@ def make_scene(
         groups={group: key for group, key in groups.items() if group in nodes["group"]},
         kinds={kind: key for kind, key in kinds.items() if kind in edges["kind"].cast(pl.String)},
         height=float(page[1]),
+        noun=noun,
         directed=directed,
         passages=passages,
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+POINTS_IN_16_CM = 16 / 2.54 * 72
 WIDTH, MARGIN = 453.0, 8.0
 INNER_WIDTH = WIDTH - 2 * MARGIN
 SMALLEST_TYPE, TITLE_TYPE, LINE_HEIGHT = 8.0, 12.0, 1.15
@@ -129,8 +130,13 @@ def dashes(key: Key) -> str | None:
 
 def tint(colour: str, strength: float) -> str:
     """`colour` mixed with white; a strength of 1 leaves it as it is."""
-    channels = (int(colour[start : start + 2], 16) for start in (1, 3, 5))
-    return "#" + "".join(f"{round(255 - (255 - channel) * strength):02x}" for channel in channels)
+    return mix("#ffffff", colour, strength)
+
+
+def mix(first: str, second: str, share: float) -> str:
+    """The colour that lies `share` of the way from `first` to `second`."""
+    channels = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
+    return "#" + bytes(round(start + (end - start) * share) for start, end in channels).hex()
 
 
 def page(title: str, body: Element, height: float, legend: Sequence[Key], caption: str) -> Element:
