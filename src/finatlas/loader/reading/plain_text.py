@@ -1,0 +1,165 @@
+"""Plain text: restore paragraphs from lines, with or without blank lines, and tell headings and tables from prose."""
+
+import polars as pl
+
+from finatlas.loader.reading.blocks import PAGE_BREAK, Block
+from finatlas.loader.reading.paragraphs import BULLETS
+from finatlas.loader.reading.running_lines import drop_running_lines
+
+_NUMBER = r"(?:[-–−+(]?(?:US)?[$£€]? ?\(?[0-9](?:[0-9.,]*[0-9])?(?:%|p|m|bn|x)?\)?%?|[-–—]+|n/a|[Nn]il)"
+_TABLE_ROW = rf"(?:^|\s){_NUMBER}\s+{_NUMBER}$|^{_NUMBER}$|^[$£€]\S{{0,7}}$|\S(?:\s{{3,}}|\t|\.{{4}} ?){_NUMBER}$"
+_ENDS_SENTENCE = r"""[.!?:;]["”’»)]?$"""
+_ENDS_OPEN = (
+    r"(?:[,&/(]|\p{L}-| (?:the|of|and|to|in|for|a|an|by|with|on|at|from|or|as|our|its|that|Mr\.?|Mrs\.?|No\."
+    r"|de|del|la|el|los|las|y|en|por|con|para|al|que|le|les|des|du|et|à|au|aux|par|pour|un|une|una))$"
+)
+_LIST_MARK = rf"^(?:[{BULLETS}]|[-–—*>o] +\p{{Lu}}|[-*] +\p{{L}})"
+_ENUMERATOR = r"^(?:\(?(?:[a-z]|[ivx]{1,4}|[0-9]{1,2})\)|[0-9]{1,2}(?:\.[0-9]{1,2})*\.|[a-z]\.|[–—o])\s+\S"
+_NUMBERED_TITLE = (
+    r"^(?:(?i:article|section|item|part|note|schedule|exhibit|art[ií]culo|cl[aá]usula|cap[ií]tulo|anexo|chapitre) "
+    r"+\w+|[0-9]{1,2}(?:\.[0-9]{1,2})*\.?|[IVX]+\.)[.:\-– ]+\p{Lu}"
+)
+_MAX_HEADING_CHARACTERS = 110
+
+text = pl.col("text")
+
+
+def read_plain_text(content: str) -> list[Block]:
+    lines = drop_running_lines(_lines(content))
+    if lines.is_empty():
+        return []
+    lines = _describe(lines)
+    paragraphs = _classify(_join(lines.with_columns(starts=_starts_paragraph(lines))))
+    return list(map(Block, *(paragraphs[name].to_list() for name in ("text", "kind", "page"))))
+
+
+def _lines(content: str) -> pl.DataFrame:
+    """The lines that hold something, each with its `page`, its `indent` and the blank lines before it (`gap`)."""
+    content = content.replace("\r\n", "\n").replace("\r", "\n")
+    paged = PAGE_BREAK in content
+    lines = pl.Series("text", [content.replace(PAGE_BREAK, "\n" + PAGE_BREAK)]).str.split("\n").explode().to_frame()
+    page = text.str.starts_with(PAGE_BREAK).cum_sum() + 1 if paged else pl.lit(None)
+    return (
+        lines.with_row_index("line")
+        .with_columns(
+            text=text.str.strip_chars(),
+            page=page.cast(pl.Int32),
+            indent=(text.str.len_bytes() - text.str.strip_chars_start(" \t").str.len_bytes()).cast(pl.Int32),
+        )
+        .filter(text.str.contains(r"[^-=_*~+| .]"))
+        .with_columns(gap=(pl.col("line").cast(pl.Int32).diff() - 1).fill_null(0))
+    )
+
+
+def _describe(lines: pl.DataFrame) -> pl.DataFrame:
+    lines = lines.with_columns(
+        length=text.str.len_chars().cast(pl.Int32),
+        lower=text.str.contains(r"^[(“‘]?\p{Ll}"),
+        ends=text.str.contains(_ENDS_SENTENCE),
+        open=text.str.contains(_ENDS_OPEN),
+        row=text.str.contains(_TABLE_ROW),
+        bullet=text.str.contains(_LIST_MARK),
+        numbered=text.str.contains(_ENUMERATOR),
+    )
+    # A line of prose may end in two numbers, or be one, if the sentence goes on around it.
+    in_sentence = _before("open") | (pl.col("lower") & _after("lower"))
+    return lines.with_columns(row=pl.col("row") & ~in_sentence, contents=_is_contents())
+
+
+def _before(name: str, distance: int = 1) -> pl.Expr:
+    return pl.col(name).shift(distance, fill_value=False)
+
+
+def _after(name: str) -> pl.Expr:
+    return pl.col(name).shift(-1, fill_value=False)
+
+
+def _is_contents() -> pl.Expr:
+    """Lines with dot leaders to a page number, or a run of titles whose page numbers rise by uneven steps."""
+    entry = pl.when(pl.col("length") < 90, ~pl.col("ends")).then(text)
+    opening, closing = entry.str.head(7), entry.str.tail(40)
+    number = pl.coalesce(
+        opening.str.extract(r"^[0-9]{1,3}\s+\p{Lu}", 0).str.head(-1),
+        closing.str.extract(r"\p{L}[ .\t]+[0-9]{1,3}$", 0).str.slice(1),
+    )
+    page = number.str.strip_chars(" .\t").cast(pl.Int32, strict=False)
+    step = page - page.forward_fill().shift()
+    rising = step.is_between(0, 30).fill_null(False).cast(pl.Int8).rolling_sum(9, center=True, min_samples=1)
+    uneven = step.is_between(2, 30).fill_null(False).cast(pl.Int8).rolling_sum(9, center=True, min_samples=1)
+    dense = (rising >= 5) & (uneven >= 2)
+    near = dense.cast(pl.Int8).rolling_max(5, center=True, min_samples=1) == 1
+    return (near & page.is_not_null()) | (dense & (pl.col("length") < 60))
+
+
+def _starts_paragraph(lines: pl.DataFrame) -> pl.Expr:
+    length, lower, gap = pl.col("length"), pl.col("lower"), pl.col("gap")
+    continued = lines.filter(lower & ~pl.col("numbered"))
+    wrapped = len(continued) > 0.08 * (lines["length"] > 30).sum()
+    double_spaced = wrapped and (continued["gap"] > 0).sum() > len(continued) / 2
+    blank = gap > int(double_spaced)
+    has_blanks = lines.select((blank & _before("ends")).sum() > 0.3 * pl.col("ends").sum()).item()
+
+    # A line stops short if the next one's first word would have fitted on it.
+    previous = length.shift(1)
+    width = pl.max_horizontal(length.shift(2), length.clip(upper_bound=length.shift(-1) + 15))
+    first_word = text.str.find(" ", literal=True).fill_null(length)
+    short = previous + first_word < 0.93 * width
+    in_prose = _before("lower") | _before("open", 2) | _after("lower") | (pl.col("ends") & (previous > 45))
+    full = (previous >= 0.75 * width) & (previous >= 20)
+    goes_on = (lower | _before("open")) & ~_before("ends")
+    if not wrapped:
+        breaks = ~goes_on
+    elif has_blanks:
+        breaks = ~goes_on & (previous < 0.6 * width)
+    else:
+        closed = short | (previous > 200) | (pl.col("indent") > pl.col("indent").shift() + 1)
+        breaks = ~lower & ~_before("open") & pl.when(_before("ends")).then(closed).otherwise(~(full & in_prose))
+    item = pl.col("bullet") | (pl.col("numbered") & (_before("ends") | short | blank))
+    apart = pl.col("row") | _before("row") | pl.col("contents") | _before("contents")
+    # Only a page's end, or a picture, puts a blank line in the middle of a sentence.
+    interrupted = goes_on & (previous > 30) & (lower | (pl.col("page") != pl.col("page").shift()).fill_null(False))
+    return (breaks | item | apart | (blank & ~interrupted)).fill_null(True)
+
+
+def _join(lines: pl.DataFrame) -> pl.DataFrame:
+    turned = pl.when(~pl.col("starts")).then(pl.col("page").diff()).fill_null(0)
+    if lines["page"].null_count() == 0:
+        lines = lines.with_columns(text=pl.lit(PAGE_BREAK).repeat_by(turned).list.join("") + text)
+    return lines.group_by(pl.col("starts").cum_sum().set_sorted().alias("paragraph"), maintain_order=True).agg(
+        text.str.join("\n"),
+        pl.col("page", "row", "contents", "bullet", "numbered", "lower").first(),
+        pl.col("ends").last(),
+        pl.col("length").sum(),
+    )
+
+
+def _classify(paragraphs: pl.DataFrame) -> pl.DataFrame:
+    length, kind, label = pl.col("length"), pl.col("kind"), pl.col("label")
+    titled = text.str.contains(_NUMBERED_TITLE) | ~text.str.contains(r"\p{Ll}")
+    is_label = (length < _MAX_HEADING_CHARACTERS) & (~pl.col("ends") | (titled & (length < 60))) & ~pl.col("bullet")
+    paragraphs = paragraphs.with_columns(label=is_label & ~pl.col("row") & ~pl.col("contents"))
+    # A heading leads to prose within a line or two. Other loose lines are the labels of tables and charts.
+    is_prose = ~label & ~pl.col("row") & ~pl.col("contents")
+    leads = is_prose.shift(-1, fill_value=False) | (is_prose.shift(-2, fill_value=False) & _after("label"))
+    is_title = label & ~pl.col("lower") & text.str.contains(r"\p{L}{3}") & (leads | (pl.int_range(pl.len()) < 2))
+    kinds = (
+        pl.when("contents")
+        .then(pl.lit("contents"))
+        .when(is_title)
+        .then(pl.lit("heading"))
+        .when(pl.col("row") | (label & ((length < 60) | _before("row") | _after("row"))))
+        .then(pl.lit("table"))
+        .when(pl.col("bullet") | (pl.col("numbered") & text.str.contains(r"^[^0-9]")))
+        .then(pl.lit("list_item"))
+        .otherwise(pl.lit("prose"))
+    )
+    paragraphs = paragraphs.with_columns(kind=kinds)
+    cells = pl.when("row").then(text).str.replace_all(r"([$£€]) +", "${1}")
+    cells = cells.str.replace_all(r"(?:\.{3,}\s*|\s+)([-–—−+($£€]*[0-9]|[-–—]+)|\s{3,}|\t", " | ${1}")
+    unmarked = pl.when("bullet").then(text).str.replace(r"^[-–—*>o] +", "")
+    same_table = (kind == "table") & (kind.shift() == "table") & pl.col("page").eq_missing(pl.col("page").shift())
+    return (
+        paragraphs.with_columns(text=pl.coalesce(cells, unmarked, text))
+        .group_by((~same_table.fill_null(False)).cum_sum().set_sorted().alias("block"), maintain_order=True)
+        .agg(text.str.join("\n"), pl.col("kind", "page").first())
+    )
