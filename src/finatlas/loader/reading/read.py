@@ -68,6 +68,11 @@ def _read_text(name: str, text: str, suffix: str) -> Content:
     opening = text[:_SNIFFED].lstrip()
     if len(_CONTROL.findall(opening)) > 0.05 * len(opening) + 1:
         raise UnreadableFile(name, f"it holds binary data, not text. {SUPPORTED}")
+    if suffix in (".md", ".markdown"):
+        from finatlas.loader.reading.markdown import read_markdown
+
+        limits.check_length(name, len(text))
+        return read_markdown(text)
     is_markup = opening.startswith("<") or suffix in (".html", ".htm", ".xhtml")
     if is_markup and _HTML.search(text):
         from finatlas.loader.reading.html import read_html
