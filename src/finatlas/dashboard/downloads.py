@@ -49,7 +49,7 @@ def _offer(content: Callable[[], Exportable], formats: Sequence[str], name: str,
     def make(file_format: str) -> bytes:
         return file_bytes(content(), file_format, name)
 
-    with st.popover(label, icon=":material/download:"), st.container(gap=None):
+    with st.popover(label, icon=":material/download:"), st.container(horizontal=True, gap="xsmall", width=410):
         for file_format in formats:
             file_name = f"{stem}.{file_format}"
             st.download_button(
@@ -59,5 +59,5 @@ def _offer(content: Callable[[], Exportable], formats: Sequence[str], name: str,
                 mimetypes.guess_type(file_name)[0] or "application/octet-stream",
                 key=f"download-{key}-{file_format}",
                 on_click="ignore",
-                type="tertiary",
+                width=195,
             )

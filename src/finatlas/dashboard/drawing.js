@@ -62,7 +62,7 @@ function explain(frame, tip, mark, event) {
   const [x, y] = [event.clientX - box.left, event.clientY - box.top];
   Object.assign(tip.style, { left: 0, top: 0 });
   tip.style.left = `${Math.max(0, x + tip.offsetWidth + 16 < box.width ? x + 14 : x - tip.offsetWidth - 10)}px`;
-  tip.style.top = `${Math.max(0, y + tip.offsetHeight + 16 < box.height ? y + 14 : y - tip.offsetHeight - 10)}px`;
+  tip.style.top = `${Math.max(0, y > tip.offsetHeight + 10 ? y - tip.offsetHeight - 10 : y + 24)}px`;
 }
 
 function camera(frame, svg) {

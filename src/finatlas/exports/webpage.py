@@ -12,6 +12,7 @@ from finatlas.exports.figure import describe, edge_heading, edge_style, edge_wid
 from finatlas.exports.scene import Scene
 
 _SCALE = 2  # pixels to the point
+_MOST_LABELLED = 10  # vis.js lets edge labels pile up; with more edges they show on hover
 _OPTIONS = {
     "physics": {"enabled": False},
     "layout": {"improvedLayout": False},
@@ -62,7 +63,7 @@ def _edges(scene: Scene) -> list[dict[str, Any]]:
                 "from": edge["source"],
                 "to": edge["target"],
                 "title": describe(edge_heading(scene, edge, names), edge),
-                "label": str(edge.get("label") or ""),
+                "label": str(edge.get("label") or "") if len(drawn) <= _MOST_LABELLED else "",
                 "width": width * _SCALE,
                 "color": key.colour,
                 "dashes": key.shape == "dashes",
