@@ -116,8 +116,8 @@ def make_scene(
     all_edges = all_edges or directed
     labels = _labels(nodes)
     boxes = np.array([label.box for label in labels]).reshape(-1, 2)
-    page = np.array([svg.INNER_WIDTH, _height(boxes)])
-    lengths = _lengths(nodes, _mark_drawn(edges, all_edges), gather=not directed)
+    page = np.array([svg.INNER_WIDTH, _height(boxes, directed)])
+    lengths = _lengths(nodes, _mark_drawn(edges, all_edges), directed)
     centres = layout.settle(layout.arrange(lengths, boxes, page), boxes, page, range(len(boxes)))
     labels = _clear_of_arrows(labels, lengths, centres) if directed else labels
     nodes = _place(nodes, labels, centres, page, hidden, positions or {})
@@ -221,22 +221,21 @@ def _clear_of_arrows(labels: list[Label], lengths: layout.Floats, centres: layou
     return [replace(label, above=bool(balance > 0)) for label, balance in zip(labels, downward, strict=True)]
 
 
-def _height(boxes: layout.Floats) -> float:
-    # Few nodes get more room each, since their edges are read one by one.
-    needed = boxes.prod(axis=1).sum() / FILL / svg.INNER_WIDTH
+def _height(boxes: layout.Floats, directed: bool) -> float:
+    # Edges that are few, or are arrows, are read one by one and need more room.
+    needed = boxes.prod(axis=1).sum() / FILL / svg.INNER_WIDTH * (1.25 if directed else 1)
     return float(np.clip(round(max(needed, min(62 * len(boxes) ** 0.5, 330))), LOWEST, HIGHEST))
 
 
-def _lengths(nodes: pl.DataFrame, edges: pl.DataFrame, gather: bool) -> layout.Floats:
+def _lengths(nodes: pl.DataFrame, edges: pl.DataFrame, directed: bool) -> layout.Floats:
     rows = {node: row for row, node in enumerate(nodes["id"])}
     groups = nodes["group"].rank("dense").cast(pl.Float64).to_numpy()
-    gather = gather and nodes["group"].n_unique() > 1
+    gather = not directed and nodes["group"].n_unique() > 1  # in a directed network a group is a type, not a cluster
     together = groups[:, None] == groups
     # Unseen ties keep each group together, and what is in focus in the middle.
     lengths = np.where(together & gather, 1.4 + 0.55 * np.sqrt(together.sum(axis=1)), np.inf)
-    if gather or nodes["group"].n_unique() == 1:
-        for row in np.flatnonzero(_focus(nodes)):
-            lengths[row] = lengths[:, row] = np.minimum(lengths[row], 0.8 + 0.36 * nodes.height**0.5)
+    if sum(_focus(nodes)) == 1 and not directed:
+        lengths[0] = lengths[:, 0] = np.minimum(lengths[0], 0.8 + 0.36 * nodes.height**0.5)
     drawn = edges.filter("drawn")
     for rank, (source, target) in enumerate(drawn.select("source", "target").iter_rows()):
         a, b = rows[source], rows[target]
