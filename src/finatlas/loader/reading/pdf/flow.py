@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from finatlas.loader.reading.blocks import PAGE_BREAK, Block
-from finatlas.loader.reading.pdf.page import BULLET, CELL, ITEM_MARK
-from finatlas.loader.reading.pdf.pieces import Piece, ends_in_link, is_finished
+from finatlas.loader.reading.pdf.page import BULLET, CELL, ITEM_MARK, WORD
+from finatlas.loader.reading.pdf.pieces import Piece, ends_in_company_form, ends_in_link, is_finished
 
 _RUNNING = ("prose", "list_item")
 _LEADER = re.compile(r"(?: ?[._·…]){4,}")
@@ -60,7 +60,7 @@ def _continued(recent: list[_Paragraph], piece: Piece, latest: _Paragraph) -> _P
     first = piece.lines[0]
     if first.is_row or first.is_item or first.is_note or piece.text[0] == BULLET or piece.kind == "contents":
         return None
-    if piece.kind == "table" and not is_finished(piece.text) and piece.words < 6:
+    if not WORD.search(piece.text) or (piece.kind == "table" and not is_finished(piece.text) and piece.words < 6):
         return None
     is_lower_case = piece.text.lstrip('(“«" ')[:1].islower() and not ITEM_MARK.match(piece.text)
     for paragraph in reversed(recent):
@@ -85,8 +85,8 @@ def _continued(recent: list[_Paragraph], piece: Piece, latest: _Paragraph) -> _P
 def _runs_on(paragraph: _Paragraph, piece: Piece, is_lower_case: bool, has_moved: bool, is_adjacent: bool) -> bool:
     last = paragraph.pieces[-1]
     if is_finished(last.text):
-        is_pause = last.text[-1] in ";:" and paragraph.kind == "prose" and len(last.lines) > 1
-        return is_pause and is_lower_case and has_moved and last.is_full and not last.text.endswith(":")
+        is_pause = last.text[-1] == ";" and paragraph.kind == "prose" and len(last.lines) > 1
+        return is_lower_case and has_moved and last.is_full and (is_pause or ends_in_company_form(last.text))
     if is_lower_case:
         is_item_end = last.text.endswith((",", ", and", "; and", "; or", ", y", "; y", "; et"))
         return (has_moved and (last.is_full or not is_item_end)) or (

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from finatlas.loader.reading.pdf.page import CELL, Line, Page
+from finatlas.loader.reading.pdf.page import CELL, ITEM_MARK, Line, Page
 
 _HEAD, _FOOT, _SIDE = 0.14, 0.87, 0.1  # the margins, as shares of the page
 _NUMBERS = re.compile(r"[\d\s|]+")
@@ -57,11 +57,11 @@ def _in_margin(line: Line, page: Page) -> bool:
 
 
 def _repeats(line: Line, page: Page, count: int, page_count: int) -> bool:
-    if count < 2 or line.text.count(CELL) > 2:
+    if count < 2:
         return False
     is_wide_spread = count >= max(4, 0.5 * page_count)
-    if line.is_note or (line.is_item and len(line.text) > 60):  # a note that several pages need
-        return is_wide_spread
+    if line.is_note or (len(line.text) > 60 and ITEM_MARK.match(line.text)) or line.text.count(CELL) > 2:
+        return is_wide_spread and _in_margin(line, page)  # several pages may need one note, or one row
     is_outermost = not 0.075 < line.base / page.height < 0.93
     is_at_side = line.right < _SIDE * page.width or line.left > (1 - _SIDE) * page.width
     if _in_margin(line, page) or (is_at_side and not line.is_row):

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
+from statistics import median
 
+from finatlas.loader.reading.pdf.cells import mark_cells
 from finatlas.loader.reading.pdf.page import BULLET, CELL, ITEM_MARK, LETTER, WORD, Page
-from finatlas.loader.reading.pdf.pieces import Piece, ends_in_link, is_bold, is_finished
+from finatlas.loader.reading.pdf.pieces import Piece, ends_in_company_form, ends_in_link, is_bold, is_finished
 
 _LEADER = re.compile(r"(?:[._·…] ?){5}")
 _PAGE_REFERENCE = re.compile(r"[^\W\d_][^|]{0,3}(?: \| | |[._·…] ?)(?:p\. ?)?(\d{1,3})$")
@@ -15,15 +17,16 @@ _CAPTION = re.compile(
     r"(?i)(?:table|tabla|cuadro|tableau|figure|figura|gr[aá]fic[oa]|graphique|chart|note|nota|item|section|article|"
     r"art[ií]culo|cl[aá]usula|anexo|annexe|cap[ií]tulo|chapitre) [\dIVX]"
 )
+_NAMED_CLAUSE = re.compile(r"\w+(?: \w+)?(?:\.-?|:) [A-ZÀ-Ý]")  # "Quinta. Precios."
 _SOURCE = re.compile(r"(?i)(?:sources?|fuentes?) ?:")
 _LOWER_CASE_WORD = re.compile(r" [a-zà-ÿ]")
-_LONGEST_CELL = 60  # words; more is prose that happens to stand in a grid
 
 
 @dataclass(frozen=True)
 class BodyType:
     size: float
     font: bytes
+    column: float  # the usual length of a full line
 
     @classmethod
     def of(cls, pages: list[Page]) -> "BodyType":
@@ -33,15 +36,19 @@ class BodyType:
             for line in page.lines:
                 weight = 0.05 if line.is_row or len(line.text) < 30 else 1
                 characters[round(line.size, 1), line.font] += int(20 * weight * len(line.text))
-        return cls(*max(characters, key=characters.__getitem__, default=(10.0, b"")))
+        size, font = max(characters, key=characters.__getitem__, default=(10.0, b""))
+        lines = (line for page in pages for line in page.lines if line.font == font and len(line.text) >= 30)
+        return cls(size, font, median([line.right - line.left for line in lines if not line.is_row] or [0.0]))
 
 
 def classify(pieces: list[Piece], page: Page, body: BodyType) -> None:
     """Set the kind of each piece of a page."""
     for piece in pieces:
         piece.kind = _kind(piece, page, body)
-    written = sorted(pieces, key=lambda piece: piece.lines[0].order)
-    _mark_cells(written, page)
+    written = sorted(pieces, key=lambda piece: piece.order)
+    mark_cells(written, page, min(0.8 * body.column, 0.33 * page.width), body.size)
+    _mark_labels(written, body)
+    _mark_small_headings(written)
     _mark_contents(written)
 
 
@@ -58,11 +65,16 @@ def _kind(piece: Piece, page: Page, body: BodyType) -> str:
             return "footnote"
     if _is_heading(piece, body, finished, lower_case):
         return "heading"
+    if is_small and not finished and words < 8:  # a legend
+        return "table"
     if is_marked and (finished or words > 2 or text[0] == BULLET):
         return "list_item"
     if _SOURCE.match(text) and words < 20:
         return "table"
-    if (finished and (lower_case or words > 6)) or (words > 15 and lower_case > words / 3) or words > 30:
+    is_sentence = finished and (lower_case or words > 6) and not (words < 4 and text[0].isdigit())
+    is_like_prose = piece.size >= 0.97 * body.size and len(piece.lines) > 1 and text[-1] != ")"
+    is_wordy = words > (10 if is_like_prose else 15) and lower_case > min(words, 60) / 2
+    if is_sentence or is_wordy or words > max(30, 4 * len(piece.lines)):
         return "footnote" if piece.size < 0.8 * body.size and piece.top > 0.8 * page.height else "prose"
     return "table"
 
@@ -74,8 +86,9 @@ def _is_heading(piece: Piece, body: BodyType, finished: bool, lower_case: int) -
     is_large = piece.size > 1.12 * body.size
     is_strong = is_bold(first.font) and is_bold(last.last_font) and not is_bold(body.font)
     is_numbered = bool(_SECTION_NUMBER.match(text) or _CAPTION.match(text))
-    if finished:
+    if finished and not ((is_large or is_strong) and piece.words < 12 and ends_in_company_form(text)):
         is_title = text.isupper() or (is_numbered and (is_large or is_strong)) or (is_strong and lower_case < 2)
+        is_title |= is_strong and bool(_NAMED_CLAUSE.match(text))
         return is_title and piece.words <= 16
     if text[0] == BULLET:
         return (is_large or is_strong or text.isupper()) and not ends_in_link(text)
@@ -85,45 +98,27 @@ def _is_heading(piece: Piece, body: BodyType, finished: bool, lower_case: int) -
     return (is_large or is_strong or is_distinct or text.isupper() or is_numbered) and not ends_in_link(text)
 
 
-def _mark_cells(written: list[Piece], page: Page) -> None:
-    """Find tables of text: the file writes them row by row, so that pieces side by side follow each other."""
-    rows: list[list[Piece]] = []
-    for at, piece in enumerate(written[1:], 1):
-        before = written[at - 1]
-        if before.right > piece.left:
-            continue
-        cell = [before]  # the pieces of the cell to the left, from the bottom up
-        for other in reversed(written[max(0, at - 6) : at - 1]):
-            if other.right > piece.left or not piece.top - 2 < other.bottom < cell[-1].top:
-                break
-            cell.append(other)
-        if cell[-1].top < piece.bottom + 3 * piece.size and piece.top < before.bottom + piece.size:
-            if rows and any(rows[-1][-1] is other for other in cell):
-                rows[-1] += [other for other in reversed(cell) if other is not rows[-1][-1]] + [piece]
-            else:
-                rows.append([*reversed(cell), piece])
-    for row in rows:
-        for piece in row:
-            if piece.kind == "heading" and len(row) > 2:
-                piece.kind = "table"
-    rows = [row for row in rows if _could_be_cells(row, page)]
-    for upper, lower in pairwise(rows):
-        is_aligned = any(abs(a.left - b.left) < 2 * a.size for a in upper[1:][-6:] for b in lower[1:][-6:])
-        if is_aligned and lower[0].top > upper[0].top:
-            top, bottom = min(piece.top for piece in upper), max(piece.bottom for piece in lower)
-            start, end = upper[0].lines[0].order, lower[-1].lines[0].order
-            for piece in written:
-                is_inside = start <= piece.lines[0].order <= end and top <= piece.top <= bottom
-                if is_inside and piece.words <= _LONGEST_CELL and piece.right - piece.left < 0.6 * page.width:
-                    piece.kind = "table"
+def _mark_labels(written: list[Piece], body: BodyType) -> None:
+    """What looks like a heading or a lead-in, but stands among the labels of a figure or the rows of a table."""
+    for (kind, _), group in groupby(written, lambda piece: (piece.kind, round(piece.size))):
+        run = list(group)
+        if kind == "heading" and len(run) > 3 and run[0].size < 1.3 * body.size:
+            for piece in run:
+                piece.kind = "heading" if _SECTION_NUMBER.match(piece.text) else "table"
+    for piece, following in pairwise(written):
+        is_row_next = following.lines[0].is_row and 0 < following.top - piece.bottom < piece.size
+        if is_row_next and piece.kind == "prose" and len(piece.lines) == 1 and piece.words < 7:
+            piece.kind = "table"
 
 
-def _could_be_cells(row: list[Piece], page: Page) -> bool:
-    """Not two columns of prose, nor prose with its heading beside it."""
-    first = row[0]
-    is_label = first.right - first.left < 0.3 * page.width and first.words < 25
-    has_three_columns = len({round(piece.left / 20) for piece in row}) > 2
-    return is_label and (has_three_columns or max(piece.words for piece in row) <= _LONGEST_CELL)
+def _mark_small_headings(written: list[Piece]) -> None:
+    """A section in small type, such as an auditor's letter, has headings that are smaller than the body."""
+    for piece, following in pairwise(written):
+        if piece.kind == "table" and following.kind == "prose" and not piece.lines[0].is_row and piece.words < 15:
+            is_over = abs(piece.left - following.left) < 2 and 0 < following.top - piece.bottom < 1.5 * piece.size
+            stands_out = is_bold(piece.lines[0].font) or piece.size > 1.1 * following.size
+            if is_over and stands_out and piece.size > 0.98 * following.size and piece.text[0].isupper():
+                piece.kind = "heading"
 
 
 def _mark_contents(written: list[Piece]) -> None:
@@ -142,6 +137,7 @@ def _mark_contents(written: list[Piece]) -> None:
     spanned = written[entries[0][0] : entries[-1][0] + 1]
     lettered = sum(bool(LETTER.search(line.text)) for piece in spanned for line in piece.lines)
     has_leaders = sum(entry[2] for entry in entries) > len(entries) / 2
-    if rising >= (0.7 if has_leaders else 0.85) and len(entries) > 0.3 * lettered:
+    is_varied = len({entry[1] for entry in entries}) >= max(3, len(entries) / 5)
+    if is_varied and rising >= (0.7 if has_leaders else 0.85) and len(entries) > 0.3 * lettered:
         for piece in spanned:
             piece.kind = "contents"

@@ -4,7 +4,7 @@ from finatlas.loader.reading.blocks import Block
 from finatlas.loader.reading.pdf.flow import to_blocks
 from finatlas.loader.reading.pdf.kinds import BodyType, classify
 from finatlas.loader.reading.pdf.order import in_reading_order
-from finatlas.loader.reading.pdf.page import Line, Page
+from finatlas.loader.reading.pdf.page import BULLET, Line, Page
 from finatlas.loader.reading.pdf.pieces import Piece, find_pieces
 
 
@@ -15,7 +15,7 @@ def lay_out(pages: list[Page]) -> list[Block]:
 
 
 def page_pieces(page: Page, body: BodyType) -> list[Piece]:
-    pieces = find_pieces(page.lines, page.number)
+    pieces = find_pieces([line for line in page.lines if line.text != BULLET], page.number)
     classify(pieces, page, body)
     return in_reading_order(pieces) + [_label(text, page) for text in page.sideways]
 

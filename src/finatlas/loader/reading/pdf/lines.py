@@ -15,7 +15,7 @@ _LONGEST_TAB = 7  # from a list number to its text, in type sizes
 
 def whole_lines(fragments: list[Line]) -> list[Line]:
     """Join the fragments that belong to one line. The result runs from the top of the page down."""
-    lines = [line for row in _written_rows(fragments) for line in _join_written(row)]
+    lines = [line for row in _written_rows(_attach_drop_capitals(fragments)) for line in _join_written(row)]
     return [line for level in levels(lines) for line in _join_neighbours(level)]
 
 
@@ -28,6 +28,24 @@ def levels(lines: list[Line]) -> list[list[Line]]:
         else:
             groups.append([line])
     return [sorted(group, key=lambda line: line.left) if len(group) > 1 else group for group in groups]
+
+
+def _attach_drop_capitals(fragments: list[Line]) -> list[Line]:
+    """A paragraph's large first letter belongs to the highest of the lines beside it."""
+    attached = set()
+    for capital in [line for line in fragments if len(line.text) == 1 and line.size > 16 and line.text.isupper()][:20]:
+        beside = [
+            line
+            for line in fragments
+            if line.size < 0.6 * capital.size
+            and capital.top < line.base < capital.base + line.size
+            and capital.left < line.left < capital.right + 1.5 * line.size
+        ]
+        first = min(beside, key=lambda line: line.base, default=None)
+        if first and len(first.text) > 15 and (first.text[0].islower() or first.text[:2].isupper()):
+            first.text = capital.text + first.text
+            attached.add(id(capital))
+    return [line for line in fragments if id(line) not in attached]
 
 
 def _written_rows(fragments: list[Line]) -> list[list[Line]]:
@@ -48,13 +66,9 @@ def _join_written(row: list[Line]) -> list[Line]:
     if _is_mark(row[0], row[1]):
         row = [_open_item(row[0], row[1]), *row[2:]]
     figures = sum(bool(_FIGURE.fullmatch(cell.text)) for cell in row[1:])
-    if not figures and len(row) > 2 and _is_justified(row[1:] if row[0].is_item else row):
+    if _is_justified(row):
         separator = " "
-    elif figures and _FIGURE.fullmatch(row[-1].text) and not _is_justified(row, strictly=True):
-        separator = CELL
-    elif figures and _is_justified(row, strictly=True):
-        separator = " "
-    elif figures > 1:
+    elif figures > 1 or (figures and _FIGURE.fullmatch(row[-1].text)):
         separator = CELL
     else:
         return _join_close(row)
@@ -64,10 +78,11 @@ def _join_written(row: list[Line]) -> list[Line]:
     return row[:1]
 
 
-def _is_justified(row: list[Line], *, strictly: bool = False) -> bool:
+def _is_justified(row: list[Line]) -> bool:
     """Single words at equal distances, as justification leaves them."""
     gaps = [after.left - before.right for before, after in pairwise(row)]
-    if strictly and (len(gaps) < 3 or sum(bool(WORD.search(word.text)) for word in row) <= len(row) / 2):
+    figures = sum(bool(_FIGURE.fullmatch(word.text)) for word in row)
+    if len(gaps) < (3 if figures else 2) or figures >= len(row) / 2:
         return False
     is_even = max(gaps) < 5 * row[0].size and max(gaps) - min(gaps) < 0.3 * row[0].size
     return is_even and sum(word.text.count(" ") for word in row) <= max(2, len(row))

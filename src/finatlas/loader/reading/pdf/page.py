@@ -9,8 +9,8 @@ CELL = " | "
 _NUMBERING = r"(?:\d{1,3}(?:\.\d{1,3}){0,5}|[A-Za-z]|[ivxl]{2,6}|[IVXL]{2,6})"
 # What opens a list item or a note, but could also be running text that happens to start a line.
 ITEM_MARK = re.compile(
-    rf"(?:[-–—−*†‡]|\*{{2,4}}|\(\*+\)|\({_NUMBERING}\)|{_NUMBERING}(?:\.?\)|\.-?|\.?[ºª°]\.?)|"
-    r"\d\d?(?:\.\d\d?){1,5})(?= |$)"
+    rf"(?:[-–—−*†‡]|\*{{2,4}}|\(\*+\)|\({_NUMBERING}\)|{_NUMBERING}(?:\.?\)|\.-?)|\d\d?\.?[ºª°]\.?|"
+    r"\d\d?(?:\.\d\d?){1,5})(?= |$)|[a-z]\.(?=[A-ZÀ-Ý][a-zà-ÿ])"
 )
 LETTER = re.compile(r"[^\W\d_]")
 WORD = re.compile(r"[^\W\d_]{2}")

@@ -15,6 +15,7 @@ _LINKING_WORD = re.compile(
     r"(?:[,&/(–-]|\b(?:of|the|and|or|to|in|for|by|with|on|at|an?|as|from|that|its|our|de|del|la|las|el|los|y|o|en|al|"
     r"por|para|con|que|una?|sus?|le|les|du|des|et|ou|aux?|à|par|pour|sur|dans|une))$"
 )
+_COMPANY_FORM = re.compile(r"(?:\b[A-Z]\.[A-Za-z]{1,2}|\b(?:Inc|Ltd|Corp|Co))\.$")
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|medi|semi|[-,_](?:bd|md|sb|b$)|[6-9]00")
 
 
@@ -38,12 +39,25 @@ class Piece:
         return cls(lines, text, left, right, lines[0].top, lines[-1].base, lines[len(lines) // 2].size, is_full, page)
 
     @property
+    def order(self) -> int:
+        return self.lines[0].order
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
     def words(self) -> int:
         return self.text.count(" ") + 1
 
 
 def is_finished(text: str) -> bool:
     return bool(_STOP.search(text[-10:]))
+
+
+def ends_in_company_form(text: str) -> bool:
+    """The full stop of "S.A." or "Inc." says nothing about where the sentence ends."""
+    return bool(_COMPANY_FORM.search(text[-8:]))
 
 
 def ends_in_link(text: str) -> bool:
@@ -125,6 +139,13 @@ def _right_edge(stack: list[Line], at: int) -> float:
     return max(near, default=stack[at - 1].right)
 
 
+def _is_one_title(upper: Line, lower: Line) -> bool:
+    """Titles are often broken by hand, and spaced more widely than the text."""
+    is_alike = upper.font == upper.last_font == lower.font == lower.last_font and len(upper.text) > 12
+    stands_out = is_bold(upper.font) or (upper.text.isupper() and lower.text.isupper())
+    return is_alike and stands_out and lower.base - upper.base < 1.5 * lower.size
+
+
 def _breaks(stack: list[Line], start: int, at: int, pitches: dict[int, float]) -> bool:
     """Whether `stack[at]` opens a new piece after the one that began at `start`."""
     upper, lower = stack[at - 1], stack[at]
@@ -144,6 +165,8 @@ def _breaks(stack: list[Line], start: int, at: int, pitches: dict[int, float]) -
     if mark or lower.is_item:
         is_sibling = mark and mark[0] in "-–—−*" and stack[start].text[0] == mark[0]
         return bool(lower.is_item or closes_item or is_short or is_sibling or spacing > 1.15)
+    if not finished and _is_one_title(upper, lower):
+        return False
     runs_on = not closes_item and (is_lower_case or ends_in_link(upper.text))
     if spacing > 1.15:
         return not (runs_on and not is_short and upper.text[-1] != "," and spacing < 1.9 and len(upper.text) > 30)

@@ -107,7 +107,7 @@ def _read_type(line: Line, glyphs: Glyphs, chars: _Characters, last: int) -> Non
     text, is_bullet = line.text, bool(_BULLETS.match(line.text) or _SYMBOL_FONT.search(line.font))
     if len(text) == 1:
         line.text = BULLET if is_bullet else text
-    elif is_bullet or text[1] == " " or line.is_note:
+    elif is_bullet or text[1] == " " or (text[0].islower() and text[1].isupper()):
         second = min(int(np.searchsorted(chars.index, line.order)) + 1, len(chars.index) - 1)
         font = glyphs.font(int(chars.index[second]))
         is_odd = font[:4] != line.font[:4] and not text[0].isdigit() and text[0] not in '«“"(€$£§©'
