@@ -40,10 +40,12 @@ class Corpus:
         cache: Path,
         decisions: Sequence[Decision] = (),
         models: Models | None = None,
+        minimum_count: int | None = None,
     ) -> None:
         self.stored = sorted(documents, key=lambda document: document.name)
         self.cache = cache  # disposable, and kept between builds
         self.models = models or {}
+        self.minimum_count = minimum_count  # of a co-occurrence edge; None lets it grow with the corpus
         self._decisions = decisions
 
     def decisions(self, *subjects: str) -> list[Decision]:

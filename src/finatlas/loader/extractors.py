@@ -48,7 +48,7 @@ def is_annotated(folder: Path) -> bool:
 def annotation_key(content_hash: str, profile: Profile, models: Models) -> str:
     """Changes with the content, the code, the models and the metadata that extractors read."""
     versions = [_version(Path(__file__).parent), *(f"{name}={_version(models[name])}" for name in sorted(models))]
-    inputs = (content_hash, profile.company, profile.kind, profile.language, versions)
+    inputs = (content_hash, profile.company, profile.kind, profile.language, versions, pl.__version__)
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
 
 

@@ -1,0 +1,204 @@
+"""Bring files into a workspace: an unchanged one is not read again, and an edited one is replaced."""
+
+import hashlib
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Any
+
+from finatlas.errors import FinatlasError, UnreadableFile
+from finatlas.loader.corpus import StoredDocument
+from finatlas.loader.extractors import EXTRACTORS, Models, annotation_key, is_annotated, save_annotations
+from finatlas.loader.ingest import Job, Processed, contents, list_sources, process_all, settle_profile
+from finatlas.loader.languages.folding import fold
+from finatlas.loader.reading.sources import Source
+from finatlas.loader.record import Profile, Record
+from finatlas.progress import Progress
+from finatlas.workspace.catalogue import Entry, name_entries
+from finatlas.workspace.decisions import Decision, in_force
+from finatlas.workspace.folder import Workspace
+
+if TYPE_CHECKING:
+    from finatlas.loader.anonymisation import Pseudonymiser
+
+log = logging.getLogger(__name__)
+
+Metadata = Mapping[str, Mapping[str, Any]]  # fields of a profile, by file name or path
+
+
+@dataclass
+class Changes:
+    """What an update did, by document name."""
+
+    added: list[str] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    failures: list[UnreadableFile] = field(default_factory=list)
+
+
+def corrections_by_document(decisions: Iterable[Decision]) -> dict[str, dict[str, Any]]:
+    """The metadata that people have given, by the document's id."""
+    corrections: dict[str, dict[str, Any]] = {}
+    for decision in in_force(decisions, "document"):
+        for target in decision.targets:
+            corrections.setdefault(target, {}).update(decision.value[target])
+    return corrections
+
+
+def profile_of(entry: Entry, corrections: Mapping[str, Mapping[str, Any]]) -> Profile:
+    return settle_profile(Profile(**entry.profile), PurePosixPath(entry.origin).name, corrections.get(entry.id, {}))
+
+
+class Intake:
+    """One writer's changes to the list of documents. Nothing counts until the catalogue is committed."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        models: Models,
+        progress: Progress,
+        scheduler: str | None = None,
+        pseudonymiser: "Pseudonymiser | None" = None,
+    ) -> None:
+        self.workspace, self.models, self.progress = workspace, models, progress
+        self.scheduler, self.pseudonymiser = scheduler, pseudonymiser
+        self.entries = {entry.id: entry for entry in workspace.catalogue().entries}
+
+    def add(
+        self, paths: Iterable[Path | str], metadata: Metadata, origin_of: Callable[[Source], str] | None = None
+    ) -> Changes:
+        sources, failures = list_sources(paths)
+        given = _match_metadata(metadata, [source.origin for source in sources])
+        corrections = corrections_by_document(self.workspace.decisions.entries())
+        before, offered, described = dict(self.entries), {}, {}
+
+        def jobs() -> Iterator[Job]:
+            for done, (source, content) in enumerate(contents(sources, failures)):
+                self.progress("Reading documents", done, len(sources))
+                origin = self._hide(origin_of(source) if origin_of else source.origin)
+                entry = self._identify(origin, content, before | offered)
+                if entry.id in offered:
+                    continue  # a second copy of the same file
+                offered[entry.id] = entry
+                fields = given.get(source.origin, {})
+                described[entry.id] = {
+                    name: self._hide(value) if name == "title" else value for name, value in fields.items()
+                }
+                if entry.complete:
+                    self.entries[entry.id] = entry
+                else:
+                    yield self._job(entry, content, corrections.get(entry.id, {}) | described[entry.id])
+
+        unread = set()
+        for job, result in process_all(jobs(), self.scheduler):
+            if isinstance(result, UnreadableFile):
+                failures.append(result)
+                unread.add(job.key)
+            else:
+                self._keep(offered[job.key], result)
+        taken = offered.keys() - unread
+        self._record_metadata({key: described[key] for key in sorted(taken)}, corrections)
+        return self._changes(before, taken, failures)
+
+    def stored_documents(self, decisions: Iterable[Decision]) -> list[StoredDocument]:
+        """Every document, annotated again from its record wherever the cache is out of date."""
+        corrections = corrections_by_document(decisions)
+        stored = {}
+        for name, entry in name_entries(self.entries.values()).items():
+            profile = profile_of(entry, corrections)
+            record = self.workspace.record_path(entry.content_hash)
+            if not record.exists():
+                raise FinatlasError(f"The workspace has lost the text of {name}. Add the file again, or remove it.")
+            stored[entry.id] = StoredDocument(name, profile, record, self._annotations(entry, profile))
+        stale = [key for key, document in stored.items() if not is_annotated(document.annotations)]
+        jobs = (
+            self._job(self.entries[key], Record.load(stored[key].record), corrections.get(key, {})) for key in stale
+        )
+        for done, (job, result) in enumerate(process_all(jobs, self.scheduler), 1):
+            self.progress("Annotating documents", done, len(stale))
+            if isinstance(result, UnreadableFile):
+                raise FinatlasError(f"{result} To go on without it, remove it.")
+            save_annotations(result.annotations, stored[job.key].annotations)
+        return list(stored.values())
+
+    def _identify(self, origin: str, content: bytes, known: Mapping[str, Entry]) -> Entry:
+        """The entry for this file, marked incomplete if it has to be read."""
+        # Salted where names are hidden, so that holding a copy of a file does not prove that it is here.
+        digest = hashlib.sha256(self.pseudonymiser.secret if self.pseudonymiser else b"")
+        digest.update(content)
+        digest.update(PurePosixPath(origin).suffix.lower().encode(errors="replace"))  # .md and .txt read differently
+        content_hash, name = digest.hexdigest()[:32], PurePosixPath(origin).name
+        same_place = (entry for entry in known.values() if entry.origin == origin)
+        copies = (e for e in known.values() if e.content_hash == content_hash and PurePosixPath(e.origin).name == name)
+        entry = next(same_place, None) or next(copies, None)
+        if entry is None:
+            key = hashlib.sha256(f"{origin}\n{content_hash}".encode(errors="replace")).hexdigest()[:16]
+            while key in known:
+                key += "+"
+            return Entry(key, origin, content_hash, {}, complete=False)
+        is_read = entry.content_hash == content_hash and self.workspace.record_path(content_hash).exists()
+        origin = entry.origin if Path(entry.origin).exists() else origin  # it has moved, and edits will come from here
+        return replace(entry, origin=origin, content_hash=content_hash, complete=entry.complete and is_read)
+
+    def _job(self, entry: Entry, content: bytes | Record, corrections: Mapping[str, Any]) -> Job:
+        name = PurePosixPath(entry.origin).name
+        return Job(entry.id, name, content, corrections, tuple(EXTRACTORS), self.models, self.pseudonymiser)
+
+    def _keep(self, entry: Entry, result: Processed) -> None:
+        record = result.record
+        if not record.complete:  # OCR will give other text from the same bytes
+            entry = replace(entry, content_hash=f"{entry.content_hash}-partial")
+        record.save(self.workspace.record_path(entry.content_hash))
+        self.entries[entry.id] = replace(entry, profile=asdict(record.profile), complete=record.complete)
+        save_annotations(result.annotations, self._annotations(entry, result.profile))
+
+    def _annotations(self, entry: Entry, profile: Profile) -> Path:
+        return self.workspace.cache / "annotations" / annotation_key(entry.content_hash, profile, self.models)
+
+    def _hide(self, text: str) -> str:
+        return self.pseudonymiser.label(text) if self.pseudonymiser else text
+
+    def _record_metadata(self, described: Metadata, corrections: Metadata) -> None:
+        news = {
+            key: fields for key, fields in described.items() if not fields.items() <= corrections.get(key, {}).items()
+        }
+        if news:
+            self.workspace.decisions.record("document.describe", news, news, recount=True)
+
+    def _changes(self, before: Mapping[str, Entry], taken: set[str], failures: list[UnreadableFile]) -> Changes:
+        changes = Changes(failures=failures)
+        for name, entry in name_entries(self.entries.values()).items():
+            if entry.id in taken and entry.id not in before:
+                changes.added.append(name)
+                if "/" in name:
+                    log.warning(
+                        "%s shares its file name with another document, so its folder is part of its name.", name
+                    )
+            elif entry.id in taken:
+                is_same = before[entry.id].content_hash == entry.content_hash
+                (changes.unchanged if is_same else changes.replaced).append(name)
+        return changes
+
+
+def _match_metadata(metadata: Metadata, origins: list[str]) -> dict[str, dict[str, Any]]:
+    """Each origin's row: the one that gives the longest end of its path, with or without the extension."""
+    rows = {fold(file.replace("\\", "/")).removeprefix("./"): dict(fields) for file, fields in metadata.items()}
+    by_name: dict[str, list[str]] = {}
+    for file in rows:
+        by_name.setdefault(file.rpartition("/")[2], []).append(file)
+    matched = {}
+    for origin in origins if rows else ():
+        path = PurePosixPath(fold(origin))
+        files = by_name.get(path.name) or by_name.get(path.stem, [])
+        fitting = [
+            file for file in files if any(f"/{each}".endswith(f"/{file}") for each in (path, path.with_suffix("")))
+        ]
+        if fitting or len(files) == 1:
+            matched[origin] = rows[max(fitting or files, key=len)]
+        else:
+            log.warning(
+                "%s: no row of the metadata table names it, so its details are guessed.", PurePosixPath(origin).name
+            )
+    return matched
