@@ -1,0 +1,1 @@
+"""Taxonomies, and the placement of terms in them."""
