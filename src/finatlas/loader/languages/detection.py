@@ -46,7 +46,9 @@ def detect_languages(texts: pl.Series) -> Languages:
     main = _main_language(samples, scores)
     best, top = scores.argmax(axis=1), scores.max(axis=1, initial=0)
     own = scores[:, main] if main != _UNKNOWN else np.zeros(len(texts))
-    differs = (top >= own + _ENOUGH_WORDS) & (top >= 1.5 * own)
+    # Calling a paragraph foreign costs it its terms, so that takes more evidence.
+    needed = np.where(best < len(LANGUAGES), _ENOUGH_WORDS, _ENOUGH_WORDS + 2)
+    differs = (top >= own + needed) & (top >= 1.5 * own)
     if main == _UNKNOWN:
         differs &= top >= 2 * _ENOUGH_WORDS
     found = np.where(differs, best, np.where((own >= 2) & (own == top), main, -1))

@@ -1,5 +1,6 @@
 """What every format's reader gives, before the step that all formats share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from finatlas.loader.record import Profile
@@ -27,3 +28,4 @@ class Content:
     stated: Profile = field(default_factory=Profile)  # what a header or the file's properties say
     warnings: list[str] = field(default_factory=list)
     complete: bool = True
+    furniture: Sequence[str] = ()  # running headers that are not among the blocks; they often name the company

@@ -7,18 +7,22 @@ from finatlas.loader.reading.paragraphs import BULLETS
 from finatlas.loader.reading.running_lines import drop_running_lines
 
 _NUMBER = r"(?:[-–−+(]?(?:US)?[$£€]? ?\(?[0-9](?:[0-9.,]*[0-9])?(?:%|p|m|bn|x)?\)?%?|[-–—]+|n/a|[Nn]il)"
-_TABLE_ROW = rf"(?:^|\s){_NUMBER}\s+{_NUMBER}$|^{_NUMBER}$|^[$£€]\S{{0,7}}$|\S(?:\s{{3,}}|\t|\.{{4}} ?){_NUMBER}$"
+_TABLE_ROW = (
+    rf"(?:^|\s){_NUMBER}\s+{_NUMBER}$|^{_NUMBER}$|^[$£€]\S{{0,7}}$| [$£€]['’]?(?:m|000)$"
+    rf"|\S(?:\s{{3,}}|\t|\.{{4}} ?){_NUMBER}$"
+)
 _ENDS_SENTENCE = r"""[.!?:;]["”’»)]?$"""
-_ENDS_OPEN = (
+ENDS_OPEN = (
     r"(?:[,&/(]|\p{L}-| (?:the|of|and|to|in|for|a|an|by|with|on|at|from|or|as|our|its|that|Mr\.?|Mrs\.?|No\."
     r"|de|del|la|el|los|las|y|en|por|con|para|al|que|le|les|des|du|et|à|au|aux|par|pour|un|une|una))$"
 )
-_LIST_MARK = rf"^(?:[{BULLETS}]|[-–—*>o] +\p{{Lu}}|[-*] +\p{{L}})"
+_LIST_MARK = rf"^(?:[{BULLETS}]|[-–—*>o] +\p{{Lu}}|—\p{{Lu}}|[-*] +\p{{L}})"
 _ENUMERATOR = r"^(?:\(?(?:[a-z]|[ivx]{1,4}|[0-9]{1,2})\)|[0-9]{1,2}(?:\.[0-9]{1,2})*\.|[a-z]\.|[–—o])\s+\S"
-_NUMBERED_TITLE = (
+NUMBERED_TITLE = (
     r"^(?:(?i:article|section|item|part|note|schedule|exhibit|art[ií]culo|cl[aá]usula|cap[ií]tulo|anexo|chapitre) "
     r"+\w+|[0-9]{1,2}(?:\.[0-9]{1,2})*\.?|[IVX]+\.)[.:\-– ]+\p{Lu}"
 )
+_NO_ENTRY = r"^[0-9]+ (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* [0-9]|[0-9] +[(0-9][0-9.,)]*$"
 _MAX_HEADING_CHARACTERS = 110
 
 text = pl.col("text")
@@ -56,7 +60,7 @@ def _describe(lines: pl.DataFrame) -> pl.DataFrame:
         length=text.str.len_chars().cast(pl.Int32),
         lower=text.str.contains(r"^[(“‘]?\p{Ll}"),
         ends=text.str.contains(_ENDS_SENTENCE),
-        open=text.str.contains(_ENDS_OPEN),
+        open=text.str.contains(ENDS_OPEN),
         row=text.str.contains(_TABLE_ROW),
         bullet=text.str.contains(_LIST_MARK),
         numbered=text.str.contains(_ENUMERATOR),
@@ -76,7 +80,7 @@ def _after(name: str) -> pl.Expr:
 
 def _is_contents() -> pl.Expr:
     """Lines with dot leaders to a page number, or a run of titles whose page numbers rise by uneven steps."""
-    entry = pl.when(pl.col("length") < 90, ~pl.col("ends")).then(text)
+    entry = pl.when(pl.col("length") < 120, ~pl.col("ends"), ~text.str.contains(_NO_ENTRY)).then(text)
     opening, closing = entry.str.head(7), entry.str.tail(40)
     number = pl.coalesce(
         opening.str.extract(r"^[0-9]{1,3}\s+\p{Lu}", 0).str.head(-1),
@@ -104,17 +108,21 @@ def _starts_paragraph(lines: pl.DataFrame) -> pl.Expr:
     width = pl.max_horizontal(length.shift(2), length.clip(upper_bound=length.shift(-1) + 15))
     first_word = text.str.find(" ", literal=True).fill_null(length)
     short = previous + first_word < 0.93 * width
-    in_prose = _before("lower") | _before("open", 2) | _after("lower") | (pl.col("ends") & (previous > 45))
-    full = (previous >= 0.75 * width) & (previous >= 20)
-    goes_on = (lower | _before("open")) & ~_before("ends")
+    in_prose = (
+        _before("lower") | _before("open", 2) | _after("lower") | (previous > pl.when("ends").then(45).otherwise(75))
+    )
+    full = ((previous >= 0.75 * width) & (previous >= 20)) | (previous > 90)
+    goes_on = (lower & ~text.shift().str.contains("[:;]$")) | _before("open")
     if not wrapped:
         breaks = ~goes_on
     elif has_blanks:
         breaks = ~goes_on & (previous < 0.6 * width)
     else:
-        closed = short | (previous > 200) | (pl.col("indent") > pl.col("indent").shift() + 1)
+        is_title = (length < 0.75 * previous) & ~pl.col("ends") & ~pl.col("open") & ~_after("lower")
+        closed = short | is_title | (previous > 200) | (pl.col("indent") > pl.col("indent").shift() + 1)
         breaks = ~lower & ~_before("open") & pl.when(_before("ends")).then(closed).otherwise(~(full & in_prose))
-    item = pl.col("bullet") | (pl.col("numbered") & (_before("ends") | short | blank))
+    after_item = text.shift().str.contains(r"; (?:and|or|y|o|et|ou)$")
+    item = pl.col("bullet") | (pl.col("numbered") & (_before("ends") | after_item | blank | (short & ~_before("open"))))
     apart = pl.col("row") | _before("row") | pl.col("contents") | _before("contents")
     # Only a page's end, or a picture, puts a blank line in the middle of a sentence.
     interrupted = goes_on & (previous > 30) & (lower | (pl.col("page") != pl.col("page").shift()).fill_null(False))
@@ -135,7 +143,7 @@ def _join(lines: pl.DataFrame) -> pl.DataFrame:
 
 def _classify(paragraphs: pl.DataFrame) -> pl.DataFrame:
     length, kind, label = pl.col("length"), pl.col("kind"), pl.col("label")
-    titled = text.str.contains(_NUMBERED_TITLE) | ~text.str.contains(r"\p{Ll}")
+    titled = text.str.contains(NUMBERED_TITLE) | ~text.str.contains(r"\p{Ll}")
     is_label = (length < _MAX_HEADING_CHARACTERS) & (~pl.col("ends") | (titled & (length < 60))) & ~pl.col("bullet")
     paragraphs = paragraphs.with_columns(label=is_label & ~pl.col("row") & ~pl.col("contents"))
     # A heading leads to prose within a line or two. Other loose lines are the labels of tables and charts.
@@ -154,12 +162,18 @@ def _classify(paragraphs: pl.DataFrame) -> pl.DataFrame:
         .otherwise(pl.lit("prose"))
     )
     paragraphs = paragraphs.with_columns(kind=kinds)
-    cells = pl.when("row").then(text).str.replace_all(r"([$£€]) +", "${1}")
-    cells = cells.str.replace_all(r"(?:\.{3,}\s*|\s+)([-–—−+($£€]*[0-9]|[-–—]+)|\s{3,}|\t", " | ${1}")
-    unmarked = pl.when("bullet").then(text).str.replace(r"^[-–—*>o] +", "")
+    cells = _cells(pl.when(pl.col("row"), kind == "table").then(text))
+    unmarked = pl.when("bullet").then(text).str.replace(r"^(?:[-–*>o] +|— *)", "")
     same_table = (kind == "table") & (kind.shift() == "table") & pl.col("page").eq_missing(pl.col("page").shift())
     return (
         paragraphs.with_columns(text=pl.coalesce(cells, unmarked, text))
         .group_by((~same_table.fill_null(False)).cum_sum().set_sorted().alias("block"), maintain_order=True)
         .agg(text.str.join("\n"), pl.col("kind", "page").first())
     )
+
+
+def _cells(row: pl.Expr) -> pl.Expr:
+    """Wide gaps part cells, and so does any space between the figures that end a row."""
+    row = row.str.replace_all(r"([$£€]) +", "${1}").str.replace_all(r"(?:\.{3,}|\t|   )[. \t]*", "\t")
+    figures = row.str.extract(r"(?:[ \t]+[-–—−+($£€0-9][-–—0-9.,()%pmbnx]*)+$", 0).fill_null("")
+    return (row.str.strip_suffix(figures) + figures.str.replace_all(" +", "\t")).str.replace_all(r" *\t[ \t]*", " | ")

@@ -26,6 +26,7 @@ _NOT_READ = {
     b"version https://git-lfs": "a Git LFS pointer, not the document. Run `git lfs pull`",
 }
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|div|p|h[1-6]|table|meta|section|article)[\s>]", re.IGNORECASE)
+_SUBMISSION = re.compile(r"(?:^|[\r\n])<(?:(?:SEC|IMS)-(?:DOCUMENT|HEADER)>|SUBMISSION>|DOCUMENT>\s*<TYPE>)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _SNIFFED = 8192
 
@@ -34,12 +35,13 @@ def read_record(name: str, content: bytes) -> Record:
     """Raises UnreadableFile. The profile comes from the content alone; see `profile.complete_from_name`."""
     limits.check_size(name, len(content))
     found = _read_content(name, content)
+    limits.check_length(name, sum(len(block.text) for block in found.blocks))
     paragraphs = to_paragraphs(found.blocks)
     if paragraphs.is_empty():
         raise UnreadableFile(name, " ".join(["it holds no text.", *found.warnings]))
     languages = detect_languages(paragraphs["text"])
     paragraphs = paragraphs.with_columns(languages.paragraphs)
-    profile = guess_profile(paragraphs, replace(found.stated, language=languages.document))
+    profile = guess_profile(paragraphs, replace(found.stated, language=languages.document), found.furniture)
     return Record(paragraphs, profile, found.warnings + _language_warnings(languages), found.complete)
 
 
@@ -52,7 +54,11 @@ def _read_content(name: str, content: bytes) -> Content:
         from finatlas.loader.reading.pdf import read_pdf
 
         pdf = read_pdf(name, content)
-        return Content(pdf.blocks, Profile(title=pdf.title, pages=pdf.pages), list(pdf.warnings), pdf.complete)
+        return Content(pdf.blocks, Profile(title=pdf.title, pages=pdf.pages), pdf.warnings, pdf.complete, pdf.furniture)
+    if content.startswith(b"PK\x03\x04"):
+        from finatlas.loader.reading.docx import read_docx
+
+        return read_docx(name, content)
     for signature, what in _NOT_READ.items():
         if content.startswith(signature):
             raise UnreadableFile(name, f"it is {what}.")
@@ -68,6 +74,10 @@ def _read_text(name: str, text: str, suffix: str) -> Content:
     opening = text[:_SNIFFED].lstrip()
     if len(_CONTROL.findall(opening)) > 0.05 * len(opening) + 1:
         raise UnreadableFile(name, f"it holds binary data, not text. {SUPPORTED}")
+    if _SUBMISSION.search(opening):
+        from finatlas.loader.reading.edgar import read_submission
+
+        return read_submission(text)
     if suffix in (".md", ".markdown"):
         from finatlas.loader.reading.markdown import read_markdown
 

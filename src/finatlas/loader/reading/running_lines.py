@@ -16,8 +16,9 @@ _REPEATS = 5
 text = pl.col("text")
 
 
-def drop_running_lines(lines: pl.DataFrame) -> pl.DataFrame:
+def drop_running_lines(lines: pl.DataFrame, only_at_edges: bool = False) -> pl.DataFrame:
     """`lines` has `text`, `page` and `gap`. The first copy of a header stays, since it often names the company."""
+    columns = lines.columns
     lines = _cut_glued_headers(lines)
     page, key = pl.col("page"), pl.col("key")
     first_or_last = (page != page.shift(2)) | (page != page.shift(-2))
@@ -30,11 +31,13 @@ def drop_running_lines(lines: pl.DataFrame) -> pl.DataFrame:
         ),
     )
     running = key.is_in(_running_keys(lines).implode()).fill_null(False)
+    if only_at_edges:
+        running &= pl.col("edge")
     lines = lines.with_columns(running=running | pl.col("glued"))
     beside = pl.col("running").shift(1, fill_value=False) | pl.col("running").shift(-1, fill_value=False)
     page_number = pl.col("number") & (alone | beside | pl.col("edge") | pl.col("running"))
     repeated = running & ~key.is_first_distinct()
-    return lines.filter(~page_number & ~repeated & (text != "")).select("text", "page", "indent", "gap")
+    return lines.filter(~page_number & ~repeated & (text != "")).select(columns)
 
 
 def _cut_glued_headers(lines: pl.DataFrame) -> pl.DataFrame:

@@ -1,0 +1,1 @@
+"""Guess what a document is from what it says."""
