@@ -1,0 +1,1 @@
+"""Terminology: finding, scoring and folding terms."""

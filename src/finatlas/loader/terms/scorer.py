@@ -1,0 +1,90 @@
+"""The fast scorer: two small networks that judge each distinct candidate once. `training.terms` makes them."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from finatlas.errors import FinatlasError
+from finatlas.loader.bag_of_words import model_arrays, save_arrays
+from finatlas.loader.terms.features import VERSION, Features, neighbourhood
+from finatlas.loader.terms.hashing import Array
+from finatlas.loader.terms.known import KnownTerms, shipped_glossary
+
+SHIPPED_MODEL = Path(__file__).with_name("model")
+WEIGHTS = "term_scorer.npz"
+TERMS = pl.Schema({"language": pl.String(), "text": pl.String()})
+
+
+@dataclass(frozen=True)
+class Network:
+    """One hidden layer. The last row of each matrix is the bias."""
+
+    hidden: Array
+    output: Array
+
+    def logits(self, *blocks: Array) -> Array:
+        """The blocks, side by side, are the features."""
+        weights = np.split(self.hidden[:-1], np.cumsum([block.shape[1] for block in blocks])[:-1])
+        logits = np.empty(len(blocks[0]), np.float32)
+        for start in range(0, len(logits), 8192):
+            rows = slice(start, start + 8192)
+            hidden = sum((block[rows] @ part for block, part in zip(blocks, weights, strict=True)), self.hidden[-1])
+            logits[rows] = np.maximum(hidden, 0) @ self.output[:-1] + self.output[-1]
+        return logits.clip(-12, 12)
+
+
+@dataclass(frozen=True)
+class Scorer:
+    first: Network  # judges a candidate alone
+    second: Network  # judges it again, knowing what the first made of its parts and of the phrases that hold it
+    threshold: float
+    terms: pl.DataFrame  # TERMS: those that it was trained on
+    trusts_terms: bool  # whether they are terms wherever they occur, as a glossary's are
+    uses_shipped: bool  # whether the shipped glossary is among them
+    _known: dict[str, KnownTerms] = field(default_factory=dict, init=False, repr=False)
+
+    def known(self, language: str) -> KnownTerms:
+        if language not in self._known:
+            terms = pl.concat([shipped_glossary().select(*TERMS), self.terms]) if self.uses_shipped else self.terms
+            self._known[language] = KnownTerms(terms.filter(language=language)["text"], language)
+        return self._known[language]
+
+    def probabilities(self, features: Features) -> Array:
+        around = neighbourhood(features, self.first.logits(features.matrix))
+        return 1 / (1 + np.exp(-self.second.logits(features.matrix, around)))
+
+    def save(self, folder: Path) -> None:
+        lines = "\n".join(f"{language}\t{' '.join(text.split())}" for language, text in self.terms.iter_rows())
+        arrays = {"first_hidden": self.first.hidden, "first_output": self.first.output}
+        arrays |= {"second_hidden": self.second.hidden, "second_output": self.second.output}
+        arrays |= {name: np.array(getattr(self, name)) for name in ("threshold", "trusts_terms", "uses_shipped")}
+        arrays |= {"terms": np.frombuffer(lines.encode(), np.uint8), "version": np.array(VERSION)}
+        save_arrays(folder / WEIGHTS, arrays)
+
+
+def load_scorer(folder: Path | None = None) -> Scorer:
+    """The model in a folder that `train terms` wrote, or else the shipped one."""
+    return _read(folder) if folder else _shipped()
+
+
+@cache
+def _shipped() -> Scorer:
+    return _read(SHIPPED_MODEL)
+
+
+def _read(folder: Path) -> Scorer:
+    with model_arrays(folder / WEIGHTS) as arrays:
+        if arrays["version"] != VERSION:
+            raise FinatlasError(f"The model in {folder} was trained by another version of finatlas. Train it again.")
+        rows = [line.split("\t") for line in arrays["terms"].tobytes().decode().splitlines()]
+        return Scorer(
+            Network(arrays["first_hidden"], arrays["first_output"]),
+            Network(arrays["second_hidden"], arrays["second_output"]),
+            float(arrays["threshold"]),
+            pl.DataFrame(rows, TERMS, orient="row"),
+            bool(arrays["trusts_terms"]),
+            bool(arrays["uses_shipped"]),
+        )
