@@ -8,6 +8,7 @@ from dataclasses import replace
 from html import escape
 
 from lxml import etree
+from lxml.etree import _Element as Element
 
 from finatlas.errors import UnreadableFile
 from finatlas.loader.reading import limits
@@ -15,8 +16,6 @@ from finatlas.loader.reading.blocks import Content
 from finatlas.loader.reading.html import read_html
 from finatlas.loader.reading.sources import ARCHIVE_ERRORS, SUPPORTED
 from finatlas.loader.record import Profile
-
-Element = etree._Element
 
 _CONTAINERS = {"tbl": "table", "tr": "tr", "tc": "td", "footnote": "aside", "endnote": "aside"}
 _CHARACTERS = {"tab": " ", "br": "<br>", "cr": "<br>", "noBreakHyphen": "-"}

@@ -66,7 +66,7 @@ def _as_lines(pieces: list[Piece]) -> str:
     pairs = list(pairwise(pieces))
     drops = [(piece.top or 0) - (above.top or 0) for above, piece in pairs]
     leading = median([drop for drop in drops if drop > 2] or [12])
-    parts = [PAGE_BREAK * max(pieces[0].page - 2, 0), pieces[0].text]
+    parts = [PAGE_BREAK * (pieces[0].page - 1), pieces[0].text]
     for (above, piece), drop in zip(pairs, drops, strict=True):
         if piece.page != above.page:
             parts.append(PAGE_BREAK * (piece.page - above.page))

@@ -36,7 +36,12 @@ class _Walk:
         self.cells: list[Cell] = [[]]  # the innermost is being filled; the outermost is the document
         self.tables: list[list[list[Cell]]] = []
         self.runs: list[tuple[str, _Context]] = []
-        self.page = 1
+        self.page_elements = self.page_breaks = 0
+
+    @property
+    def page(self) -> int:
+        """A converter's page elements, where there are any, also carry breaks for the printer."""
+        return self.page_elements if self.page_elements > 1 else self.page_breaks + 1
 
     def run(self, root: LexborNode) -> list[Piece]:
         # A stack, because unclosed tags in old filings nest thousands deep.
@@ -68,14 +73,17 @@ class _Walk:
             bool(outer.emphasised or style.emphasised or tag in _EMPHASIS),
             style.size or outer.size,
             outer.linked or (tag == "a" and (attributes.get("href") or "").startswith("#")),
-            style.top if placed else outer.top,
+            (outer.top or 0) + (style.top or 0) if placed else outer.top,
         )
         is_block = _BLOCK.fullmatch(tag) if style.block is None or tag != "div" else style.block
         if not (is_block or placed or style.block or style.break_before or style.break_after):
             return context, None
         self.flush()
         names = f"{attributes.get('id') or ''} {attributes.get('class') or ''}"
-        self.page += bool(style.break_before or tag == "page" or (tag == "div" and _PAGE_NAME.search(names)))
+        if tag == "div" and _PAGE_NAME.search(names):
+            self.page_elements += 1
+        elif style.break_before or tag == "page":
+            self.page_breaks += 1
         if tag == "table":
             self.tables.append([])
         elif tag == "tr" and self.tables:
@@ -116,7 +124,7 @@ class _Walk:
 
     def close(self, tag: str, style: Style) -> None:
         self.flush()
-        self.page += style.break_after
+        self.page_breaks += style.break_after
         if tag == "table":
             self.cells[-1] += flatten_table(self.tables.pop())
         elif tag in ("td", "th"):

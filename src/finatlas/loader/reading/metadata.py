@@ -6,7 +6,6 @@ from pathlib import Path
 from finatlas.errors import UnreadableFile
 from finatlas.loader.languages.folding import fold
 from finatlas.loader.reading.tabular import read_table
-from finatlas.loader.record import DOCUMENT_KINDS
 
 _HEADERS = {
     "file": "file name, path, file path, archivo, nombre de archivo, nombre del archivo, fichero, nombre del fichero, "
@@ -19,15 +18,19 @@ _HEADERS = {
     "sector": "industry, industria, secteur, secteur d'activité",
     "kind": "document type, doc type, type, tipo, tipo de documento, clase, type de document, nature",
 }
+_OTHER = "others?|otr[oa]s?|autres?"
 # Clauses are sought only in the kind "contract", so the usual names of the kinds must lead to them.
 _KINDS = {
-    "annual_report": "annual|anual|annuel|(informe|memoria) anual|cuentas anuales|rapport annuel",
-    "interim_report": "interim|(quarterly|half year(ly)?) report|informe (intermedio|trimestral|semestral)"
+    "annual_report": "annual( reports?)?|anual|annuel|(informe|memoria) anual|cuentas anuales|rapport annuel",
+    "interim_report": "interim|(interim|quarterly|half year(ly)?) reports?|informe (intermedio|trimestral|semestral)"
     "|rapport (semestriel|trimestriel)",
-    "esg_report": "esg|einf|dpef|sustainability( report)?|(informe de )?sostenibilidad|rapport (rse|de durabilite)",
-    "prospectus": "folleto|offering",
+    "esg_report": "(esg|sustainability)( reports?)?|einf|dpef|(informe de )?sostenibilidad|rapport (rse|de durabilite)",
+    "prospectus": "prospectus|folleto|offering",
+    "filing": "filings?",
+    "other": _OTHER,
     "contract": r"(\w+ )?(contracts?|agreements?)|contratos?|contrats?|pliegos?|licitacion|tenders?",
 }
+_USUAL = {"kind": _KINDS, "sector": {"bank": "banks?|banking|bancos?|banca|banques?", "other": _OTHER}}
 _UNKNOWN = re.compile(r"[-–—?]+|#?n/?a|n[/.] ?d\.?|null|none|nan|unknown|desconocido|inconnu", re.IGNORECASE)
 
 
@@ -39,24 +42,24 @@ def read_metadata(path: Path | str) -> dict[str, dict[str, str | int]]:
     if not fields:
         raise UnreadableFile(name, "it has none of the columns title, company, year, sector and kind.")
     metadata: dict[str, dict[str, str | int]] = {}
+    spellings: dict[tuple[str, str], str] = {}
     for file, *cells in table.select("file", *fields).drop_nulls("file").iter_rows():
         given = metadata.setdefault(file, {})
         for field, cell in zip(fields, cells, strict=True):
             if cell is None or _UNKNOWN.fullmatch(cell):
                 continue
-            value = _year(name, file, cell) if field == "year" else _text(field, " ".join(cell.split()))
+            value = _year(name, file, cell) if field == "year" else _text(field, " ".join(cell.split()), spellings)
             if given.setdefault(field, value) != value:
                 cause = f'it gives {file} the {field} "{given[field]}" and also "{value}". Keep one row for each file.'
                 raise UnreadableFile(name, cause)
     return metadata
 
 
-def _text(field: str, value: str) -> str:
-    if field != "kind":
-        return value
-    words = re.sub("[-_]", " ", fold(value))
-    known = (kind for kind in DOCUMENT_KINDS if re.fullmatch(f"{kind.replace('_', ' ')}s?|{_KINDS.get(kind)}", words))
-    return next(known, value)
+def _text(field: str, value: str, spellings: dict[tuple[str, str], str]) -> str:
+    """Values that differ only in case or accents take one spelling, so that they make one slice."""
+    words = re.sub("[-_]", " ", fold(value)).rstrip(".")
+    known = (usual for usual, pattern in _USUAL.get(field, {}).items() if re.fullmatch(pattern, words))
+    return next(known, None) or spellings.setdefault((field, words), value)
 
 
 def _year(name: str, file: str, cell: str) -> int:

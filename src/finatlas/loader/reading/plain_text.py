@@ -22,6 +22,7 @@ NUMBERED_TITLE = (
     r"^(?:(?i:article|section|item|part|note|schedule|exhibit|art[ií]culo|cl[aá]usula|cap[ií]tulo|anexo|chapitre) "
     r"+\w+|[0-9]{1,2}(?:\.[0-9]{1,2})*\.?|[IVX]+\.)[.:\-– ]+\p{Lu}"
 )
+_CONTENTS_ENTRY = r"^[0-9]{1,3}\s+[A-ZÀ-Þ]|[A-Za-zÀ-ÿ][ .\t]+[0-9]{1,3}$"
 _NO_ENTRY = r"^[0-9]+ (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* [0-9]|[0-9] +[(0-9][0-9.,)]*$"
 _MAX_HEADING_CHARACTERS = 110
 
@@ -67,7 +68,7 @@ def _describe(lines: pl.DataFrame) -> pl.DataFrame:
     )
     # A line of prose may end in two numbers, or be one, if the sentence goes on around it.
     in_sentence = _before("open") | (pl.col("lower") & _after("lower"))
-    return lines.with_columns(row=pl.col("row") & ~in_sentence, contents=_is_contents())
+    return lines.with_columns(row=pl.col("row") & ~in_sentence, contents=_is_contents(lines))
 
 
 def _before(name: str, distance: int = 1) -> pl.Expr:
@@ -78,27 +79,27 @@ def _after(name: str) -> pl.Expr:
     return pl.col(name).shift(-1, fill_value=False)
 
 
-def _is_contents() -> pl.Expr:
-    """Lines with dot leaders to a page number, or a run of titles whose page numbers rise by uneven steps."""
-    entry = pl.when(pl.col("length") < 120, ~pl.col("ends"), ~text.str.contains(_NO_ENTRY)).then(text)
-    opening, closing = entry.str.head(7), entry.str.tail(40)
-    number = pl.coalesce(
-        opening.str.extract(r"^[0-9]{1,3}\s+\p{Lu}", 0).str.head(-1),
-        closing.str.extract(r"\p{L}[ .\t]+[0-9]{1,3}$", 0).str.slice(1),
+def _is_contents(lines: pl.DataFrame) -> pl.Series:
+    """A run of titles whose page numbers, before or after them, rise by uneven steps."""
+    texts = lines["text"]
+    entries = texts.str.contains(_CONTENTS_ENTRY) & ~texts.str.contains(_NO_ENTRY) & ~lines["ends"]
+    numbers = texts.filter(entries).str.extract("^[0-9]{1,3}|[0-9]{1,3}$", 0).cast(pl.Int32)
+    steps = pl.repeat(-1, len(lines), dtype=pl.Int32, eager=True).scatter(
+        entries.arg_true(), numbers.diff().fill_null(-1)
     )
-    page = number.str.strip_chars(" .\t").cast(pl.Int32, strict=False)
-    step = page - page.forward_fill().shift()
-    rising = step.is_between(0, 30).fill_null(False).cast(pl.Int8).rolling_sum(9, center=True, min_samples=1)
-    uneven = step.is_between(2, 30).fill_null(False).cast(pl.Int8).rolling_sum(9, center=True, min_samples=1)
-    dense = (rising >= 5) & (uneven >= 2)
-    near = dense.cast(pl.Int8).rolling_max(5, center=True, min_samples=1) == 1
-    return (near & page.is_not_null()) | (dense & (pl.col("length") < 60))
+
+    def around(marks: pl.Series, window: int) -> pl.Series:
+        return marks.cast(pl.Int32).rolling_sum(window, center=True, min_samples=1)
+
+    dense = (around(steps.is_between(0, 30), 9) >= 5) & (around(steps.is_between(2, 30), 9) >= 2)
+    leaders = texts.str.contains(r"\.{5} ?[0-9]{1,3}$")
+    return (entries & (around(dense, 9) > 0)) | (dense & (lines["length"] < 60)) | (leaders & entries & (steps >= 0))
 
 
 def _starts_paragraph(lines: pl.DataFrame) -> pl.Expr:
     length, lower, gap = pl.col("length"), pl.col("lower"), pl.col("gap")
     continued = lines.filter(lower & ~pl.col("numbered"))
-    wrapped = len(continued) > 0.08 * (lines["length"] > 30).sum()
+    wrapped = len(continued) > 0.08 * int((lines["length"] > 30).sum())
     double_spaced = wrapped and (continued["gap"] > 0).sum() > len(continued) / 2
     blank = gap > int(double_spaced)
     has_blanks = lines.select((blank & _before("ends")).sum() > 0.3 * pl.col("ends").sum()).item()
@@ -119,7 +120,7 @@ def _starts_paragraph(lines: pl.DataFrame) -> pl.Expr:
         breaks = ~goes_on & (previous < 0.6 * width)
     else:
         is_title = (length < 0.75 * previous) & ~pl.col("ends") & ~pl.col("open") & ~_after("lower")
-        closed = short | is_title | (previous > 200) | (pl.col("indent") > pl.col("indent").shift() + 1)
+        closed = short | is_title | (previous > 160) | (pl.col("indent") > pl.col("indent").shift() + 1)
         breaks = ~lower & ~_before("open") & pl.when(_before("ends")).then(closed).otherwise(~(full & in_prose))
     after_item = text.shift().str.contains(r"; (?:and|or|y|o|et|ou)$")
     item = pl.col("bullet") | (pl.col("numbered") & (_before("ends") | after_item | blank | (short & ~_before("open"))))
@@ -133,12 +134,8 @@ def _join(lines: pl.DataFrame) -> pl.DataFrame:
     turned = pl.when(~pl.col("starts")).then(pl.col("page").diff()).fill_null(0)
     if lines["page"].null_count() == 0:
         lines = lines.with_columns(text=pl.lit(PAGE_BREAK).repeat_by(turned).list.join("") + text)
-    return lines.group_by(pl.col("starts").cum_sum().set_sorted().alias("paragraph"), maintain_order=True).agg(
-        text.str.join("\n"),
-        pl.col("page", "row", "contents", "bullet", "numbered", "lower").first(),
-        pl.col("ends").last(),
-        pl.col("length").sum(),
-    )
+    firsts = pl.col("page", "row", "contents", "bullet", "numbered", "lower").first()
+    return _merge(lines, firsts, pl.col("ends").last(), pl.col("length").sum())
 
 
 def _classify(paragraphs: pl.DataFrame) -> pl.DataFrame:
@@ -162,18 +159,23 @@ def _classify(paragraphs: pl.DataFrame) -> pl.DataFrame:
         .otherwise(pl.lit("prose"))
     )
     paragraphs = paragraphs.with_columns(kind=kinds)
-    cells = _cells(pl.when(pl.col("row"), kind == "table").then(text))
-    unmarked = pl.when("bullet").then(text).str.replace(r"^(?:[-–*>o] +|— *)", "")
+    rows = paragraphs.select((pl.col("row") & (kind == "table")).arg_true()).to_series()
+    texts = paragraphs["text"].scatter(rows, _cells(paragraphs["text"].gather(rows)))
+    unmarked = pl.when("bullet").then(text.str.replace(r"^(?:[-–*>o] +|— *)", "")).otherwise(text)
     same_table = (kind == "table") & (kind.shift() == "table") & pl.col("page").eq_missing(pl.col("page").shift())
-    return (
-        paragraphs.with_columns(text=pl.coalesce(cells, unmarked, text))
-        .group_by((~same_table.fill_null(False)).cum_sum().set_sorted().alias("block"), maintain_order=True)
-        .agg(text.str.join("\n"), pl.col("kind", "page").first())
-    )
+    paragraphs = paragraphs.with_columns(texts).with_columns(text=unmarked, starts=~same_table.fill_null(False))
+    return _merge(paragraphs, pl.col("kind", "page").first())
 
 
-def _cells(row: pl.Expr) -> pl.Expr:
+def _cells(rows: pl.Series) -> pl.Series:
     """Wide gaps part cells, and so does any space between the figures that end a row."""
-    row = row.str.replace_all(r"([$£€]) +", "${1}").str.replace_all(r"(?:\.{3,}|\t|   )[. \t]*", "\t")
-    figures = row.str.extract(r"(?:[ \t]+[-–—−+($£€0-9][-–—0-9.,()%pmbnx]*)+$", 0).fill_null("")
-    return (row.str.strip_suffix(figures) + figures.str.replace_all(" +", "\t")).str.replace_all(r" *\t[ \t]*", " | ")
+    rows = rows.str.replace_all(r"([$£€]) +", "${1}").str.replace_all(r"(?:\.{3,}|\t|   )[. \t]*", "\t")
+    labels = rows.str.replace(r"(?:[ \t]+[-–—−+($£€0-9][-–—0-9.,()%pmbnx]*)+$", "")
+    figures = rows.str.slice(labels.str.len_chars()).str.replace_all(" ", "\t", literal=True)
+    return (labels + figures).str.replace_all(r" *\t[ \t]*", " | ")
+
+
+def _merge(lines: pl.DataFrame, *others: pl.Expr) -> pl.DataFrame:
+    """One row for each run of lines that `starts` opens."""
+    runs = lines.group_by(pl.col("starts").cum_sum().set_sorted(), maintain_order=True)
+    return runs.agg(text, *others).with_columns(text.list.join("\n"))

@@ -31,7 +31,7 @@ class Styles:
         self._rules: dict[str, str] = {}
         self._known: dict[tuple[str, str], Style] = {}
         for sheet in tree.css("style"):
-            for rule in sheet.text().split("@media print")[0].split("}"):
+            for rule in sheet.text().split("}"):
                 selectors, _, body = rule.rpartition("{")
                 for selector in selectors.split(","):
                     if found := _SIMPLE_SELECTOR.search(selector.strip()[-100:]):

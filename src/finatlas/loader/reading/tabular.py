@@ -15,6 +15,7 @@ from finatlas.loader.reading.decoding import decode
 from finatlas.loader.reading.sources import Source
 
 _SEPARATORS = (",", ";", "\t", "|")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\u200b\ufeff]")
 _HEADER_WITHIN = 30  # rows
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -100,7 +101,7 @@ def _split(name: str, text: str, separator: str, strict: bool = True) -> Rows:
 
 
 def _clean(cell: str) -> str:
-    cell = cell.replace("\r\n", "\n").replace("\xa0", " ").replace("\u200b", "").strip()
+    cell = _INVISIBLE.sub("", cell.replace("\r\n", "\n").replace("\xa0", " ")).strip()
     # An apostrophe keeps a spreadsheet from taking such text for a formula.
     return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
