@@ -15,7 +15,7 @@ from finatlas.loader.record import Profile
 _KINDS = {"contracts|docx": "contract", "annual": "annual_report", "interim": "interim_report", "esg": "esg_report"}
 _FILING_KINDS = {"10k": "annual_report", "10q": "interim_report", "424b": "prospectus", "8k": "filing", "": "contract"}
 _NEEDS_OCR = re.compile("image-only|garbled|banco-azteca")
-_NOTE = "the rules were written on the even rows of the manifest; these are the odd rows"
+_NOTE = "the odd rows of the manifest; the rules were written on the even rows, but for two later corrections"
 
 
 def labelled_documents(shared: Path) -> list[dict[str, str]]:

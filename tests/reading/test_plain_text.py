@@ -133,3 +133,7 @@ def test_any_text_gives_well_formed_paragraphs(name):
             lines = text.split("\n") if kind == "table" else [text]
             assert all(line == " ".join(line.split()) for line in lines), seed
             assert all(0 < offset < len(text) for offset in breaks)
+
+
+def test_prose_that_ends_in_a_stray_number_is_no_table():
+    assert read(f"{RISK}   12\n\n{PEOPLE}")["kind"].to_list() == ["prose", "prose"]

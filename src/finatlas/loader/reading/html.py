@@ -10,9 +10,10 @@ import polars as pl
 from selectolax.lexbor import LexborHTMLParser
 
 from finatlas.loader.reading.blocks import PAGE_BREAK, Block, Content
+from finatlas.loader.reading.contents_page import is_contents
 from finatlas.loader.reading.html_tables import Piece
 from finatlas.loader.reading.html_walk import visible_pieces
-from finatlas.loader.reading.plain_text import ENDS_OPEN, NUMBERED_TITLE, read_plain_text
+from finatlas.loader.reading.plain_text import ENDS_OPEN, ENDS_SENTENCE, NUMBERED_TITLE, read_plain_text
 from finatlas.loader.reading.running_lines import drop_running_lines
 from finatlas.loader.record import Profile
 
@@ -96,8 +97,9 @@ def _flowing(pieces: list[Piece]) -> list[Block]:
     if rows["page"].n_unique() > 2:
         rows = drop_running_lines(rows.with_columns(gap=0), only_at_edges=True)
     text, kind = pl.col("text"), pl.col("kind")
-    rows = rows.with_columns(kind=_kind())
-    broken_off = ~text.str.contains(r"""[.!?:;]["”’»)]?$""") & (text.str.len_chars() > 40) & (kind != "heading")
+    listed = is_contents(rows["text"]) & (rows["kind"] != "table")
+    rows = rows.with_columns(kind=pl.when(listed).then(pl.lit("contents")).otherwise(_kind()))
+    broken_off = ~text.str.contains(ENDS_SENTENCE) & (text.str.len_chars() > 40) & (kind != "heading")
     goes_on = text.str.contains(r"^\p{Ll}+[^).]") | (text.str.contains(ENDS_OPEN).shift() & (kind.shift() == "prose"))
     joined = (kind == "prose") & kind.shift().is_in(["prose", "list_item"]) & broken_off.shift() & goes_on
     paragraphs = rows.group_by((~joined.fill_null(False)).cum_sum().alias("paragraph"), maintain_order=True)

@@ -3,15 +3,16 @@
 import polars as pl
 
 from finatlas.loader.reading.blocks import PAGE_BREAK, Block
+from finatlas.loader.reading.contents_page import is_contents
 from finatlas.loader.reading.paragraphs import BULLETS
 from finatlas.loader.reading.running_lines import drop_running_lines
 
-_NUMBER = r"(?:[-–−+(]?(?:US)?[$£€]? ?\(?[0-9](?:[0-9.,]*[0-9])?(?:%|p|m|bn|x)?\)?%?|[-–—]+|n/a|[Nn]il)"
+_NUMBER = r"(?:[-–−+(]?(?:US)?[$£€]? ?\(?[0-9](?:[0-9.,]*[0-9])?(?:%|p|m|bn|x)?\)?(?: ?%)?|[-–—]+|n/a|[Nn]il)"
 _TABLE_ROW = (
     rf"(?:^|\s){_NUMBER}\s+{_NUMBER}$|^{_NUMBER}$|^[$£€]\S{{0,7}}$| [$£€]['’]?(?:m|000)$"
     rf"|\S(?:\s{{3,}}|\t|\.{{4}} ?){_NUMBER}$"
 )
-_ENDS_SENTENCE = r"""[.!?:;]["”’»)]?$"""
+ENDS_SENTENCE = r"""[.!?:;]["”’»)]?$"""
 ENDS_OPEN = (
     r"(?:[,&/(]|\p{L}-| (?:the|of|and|to|in|for|a|an|by|with|on|at|from|or|as|our|its|that|Mr\.?|Mrs\.?|No\."
     r"|de|del|la|el|los|las|y|en|por|con|para|al|que|le|les|des|du|et|à|au|aux|par|pour|un|une|una))$"
@@ -22,8 +23,6 @@ NUMBERED_TITLE = (
     r"^(?:(?i:article|section|item|part|note|schedule|exhibit|art[ií]culo|cl[aá]usula|cap[ií]tulo|anexo|chapitre) "
     r"+\w+|[0-9]{1,2}(?:\.[0-9]{1,2})*\.?|[IVX]+\.)[.:\-– ]+\p{Lu}"
 )
-_CONTENTS_ENTRY = r"^[0-9]{1,3}\s+[A-ZÀ-Þ]|[A-Za-zÀ-ÿ][ .\t]+[0-9]{1,3}$"
-_NO_ENTRY = r"^[0-9]+ (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* [0-9]|[0-9] +[(0-9][0-9.,)]*$"
 _MAX_HEADING_CHARACTERS = 110
 
 text = pl.col("text")
@@ -60,15 +59,16 @@ def _describe(lines: pl.DataFrame) -> pl.DataFrame:
     lines = lines.with_columns(
         length=text.str.len_chars().cast(pl.Int32),
         lower=text.str.contains(r"^[(“‘]?\p{Ll}"),
-        ends=text.str.contains(_ENDS_SENTENCE),
+        ends=text.str.contains(ENDS_SENTENCE),
         open=text.str.contains(ENDS_OPEN),
         row=text.str.contains(_TABLE_ROW),
         bullet=text.str.contains(_LIST_MARK),
         numbered=text.str.contains(_ENUMERATOR),
     )
     # A line of prose may end in two numbers, or be one, if the sentence goes on around it.
-    in_sentence = _before("open") | (pl.col("lower") & _after("lower"))
-    return lines.with_columns(row=pl.col("row") & ~in_sentence, contents=_is_contents(lines))
+    in_sentence = _before("open") | (pl.col("lower") & _after("lower")) | text.str.contains("(?: [a-zà-ÿ]+,?){12}")
+    in_sentence |= (pl.col("length") > 160) & text.str.contains("(?: [a-z]+){5}| THE ")
+    return lines.with_columns(row=pl.col("row") & ~in_sentence, contents=is_contents(lines["text"]))
 
 
 def _before(name: str, distance: int = 1) -> pl.Expr:
@@ -77,23 +77,6 @@ def _before(name: str, distance: int = 1) -> pl.Expr:
 
 def _after(name: str) -> pl.Expr:
     return pl.col(name).shift(-1, fill_value=False)
-
-
-def _is_contents(lines: pl.DataFrame) -> pl.Series:
-    """A run of titles whose page numbers, before or after them, rise by uneven steps."""
-    texts = lines["text"]
-    entries = texts.str.contains(_CONTENTS_ENTRY) & ~texts.str.contains(_NO_ENTRY) & ~lines["ends"]
-    numbers = texts.filter(entries).str.extract("^[0-9]{1,3}|[0-9]{1,3}$", 0).cast(pl.Int32)
-    steps = pl.repeat(-1, len(lines), dtype=pl.Int32, eager=True).scatter(
-        entries.arg_true(), numbers.diff().fill_null(-1)
-    )
-
-    def around(marks: pl.Series, window: int) -> pl.Series:
-        return marks.cast(pl.Int32).rolling_sum(window, center=True, min_samples=1)
-
-    dense = (around(steps.is_between(0, 30), 9) >= 5) & (around(steps.is_between(2, 30), 9) >= 2)
-    leaders = texts.str.contains(r"\.{5} ?[0-9]{1,3}$")
-    return (entries & (around(dense, 9) > 0)) | (dense & (lines["length"] < 60)) | (leaders & entries & (steps >= 0))
 
 
 def _starts_paragraph(lines: pl.DataFrame) -> pl.Expr:
@@ -169,7 +152,7 @@ def _classify(paragraphs: pl.DataFrame) -> pl.DataFrame:
 
 def _cells(rows: pl.Series) -> pl.Series:
     """Wide gaps part cells, and so does any space between the figures that end a row."""
-    rows = rows.str.replace_all(r"([$£€]) +", "${1}").str.replace_all(r"(?:\.{3,}|\t|   )[. \t]*", "\t")
+    rows = rows.str.replace_all(r"([$£€]) +| +(%)", "${1}${2}").str.replace_all(r"(?:\.{3,}|\t|   )[. \t]*", "\t")
     labels = rows.str.replace(r"(?:[ \t]+[-–—−+($£€0-9][-–—0-9.,()%pmbnx]*)+$", "")
     figures = rows.str.slice(labels.str.len_chars()).str.replace_all(" ", "\t", literal=True)
     return (labels + figures).str.replace_all(r" *\t[ \t]*", " | ")

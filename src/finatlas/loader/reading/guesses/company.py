@@ -12,7 +12,7 @@ _LEGAL_FORM = (
     r"|CORPORATION|Corp\.?|CORP\.?|L\.?L\.?C\.?|L\.P\.|(?:& )?(?:Company|COMPANY|Co\.?|CO\.?)|S\.? ?A\.?(?:[US]\.?)?"
     r"|S\.?L\.?(?:U\.?)?|S\.?[Pp]\.?A\.?|S\.?[Rr]\.?[Ll]\.?|N\.?V\.?|N\.A\.|AG|SE|GmbH|ASA|AB|FI)"
 )
-_WORD = r"[A-ZÀ-Þ0-9][A-Za-zÀ-ÿ0-9&-]*(?:\.com|['’][Ss])?"
+_WORD = r"(?:[A-ZÀ-Þ0-9]|[a-z]{1,4}[A-Z])[A-Za-zÀ-ÿ0-9&-]*(?:\.com|['’][Ss])?"
 _NAME = rf"{_WORD}(?: (?:(?:&|de|del|of|at|de la) )?{_WORD}){{0,5}}"
 _PUBLIC_BODY = (
     r"(?i:ayuntamiento|diputaci[oó]n|municipalidad|comunidad|provincia|universidad|cabildo|ministerio|ville|commune)"

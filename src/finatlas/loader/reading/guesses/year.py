@@ -25,9 +25,9 @@ _COVERS = re.compile(
 def guess_year(excerpts: Excerpts, kind: str) -> int | None:
     if kind in ("contract", "prospectus", "filing") and (dated := _DATED.search(excerpts.opening)):
         return int(dated[1])
-    # "Ley 9/2017" and "the Act of 1934" say nothing about when this was written.
-    mentions = find_all(excerpts.sample, rf"(?:[0-9]/|Act (?:of )?|[0-9]/[0-9]+/)?(?-u:\b){YEAR}(?-u:\b)")
-    counts = Counter(int(found[-4:]) for found in mentions if len(found) == 4 or found.count("/") == 2)
+    # "Ley 9/2017", "Directiva 2014/24/UE" and "the Act of 1934" say nothing about this document's date.
+    mentions = find_all(excerpts.sample, rf"(?:[0-9]/|Act (?:of )?|[0-9]/[0-9]+/)?(?-u:\b){YEAR}(?-u:\b)(?:/[0-9]+/)?")
+    counts = Counter(int(found[-4:]) for found in mentions if re.fullmatch(rf"(?:[0-9]/[0-9]+/)?{YEAR}", found))
     scores = {year: count / max(counts.values()) for year, count in counts.items()}
     for text, weight in ((excerpts.opening[:600], 1.0), (excerpts.labels, 0.8), (excerpts.opening, 0.3)):
         if (year := _covered(text)) is not None:
@@ -41,5 +41,5 @@ def guess_year(excerpts: Excerpts, kind: str) -> int | None:
 def _covered(text: str) -> int | None:
     if found := _COVERS.search(text):
         return int(found[1] or found[3]) + bool(found[2])  # 2023/24 ends in 2024
-    found = re.search(rf"(?<![0-9/]){YEAR}(?![0-9])", text[:300])
+    found = re.search(rf"(?<![0-9/]){YEAR}(?![0-9]|/[0-9]+/)", text[:300])
     return int(found[0]) if found else None
