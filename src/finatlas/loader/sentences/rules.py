@@ -21,7 +21,11 @@ _MARKER = re.compile(
 )
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}|s\.[aà]\.?r\.?l")
 _CODE = re.compile(r"\d|[IVXL]+$|[A-Z]\d*$")
-_LETTER = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"[^\W\d_]{2}")
+_ELISION = re.compile(r"^(?:[a-z]|qu)['’]", re.IGNORECASE)
+_CLAUSE_NUMBER = re.compile(
+    r"(?i)(?:section|article|clause|item|note|art[ií]culo|art\.|cl[aá]usula|secci[oó]n|nota) [\dIVXL][\d.A-CIVXL-]{0,9}"
+)
 _LONGEST_ABBREVIATION = 12
 
 
@@ -42,7 +46,7 @@ def sentence_spans(text: str) -> list[Span]:
         spans.append((start, end))
         start = _skip_marker(text, stop.end())
     spans.append((start, len(text)))
-    return [span for span in spans if _LETTER.search(text, *span)]
+    return [span for span in spans if _WORD.search(text, *span)]
 
 
 def _skip_marker(text: str, start: int) -> int:
@@ -56,8 +60,12 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
         return stop["after"] == ")" and text[at - 4 : at].isalpha() and bool(_MARKER.match(text, stop.end()))
     if text[at] != ".":
         return True
+    if at - start < 22 and _CLAUSE_NUMBER.fullmatch(text, start, at):
+        return False
     window = text[max(start, at - _LONGEST_ABBREVIATION) : at]
-    written = window.rpartition(" ")[2].lstrip("([\"“‘«'").rpartition("’")[2]
+    written = window.rpartition(" ")[2].lstrip("([\"“‘«'")
+    if "’" in written or "'" in written:
+        written = _ELISION.sub("", written)
     word = written.lower()
     if stop["call"]:
         return (len(word) > 3 and not word[-1].isdigit()) or word.endswith((")", "%"))
