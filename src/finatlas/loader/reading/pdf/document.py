@@ -149,7 +149,7 @@ def _recognise(
             wanted = _language_near(numbers[start], reading)
             chosen = [wanted] if wanted in languages else languages  # one language is faster than three
             # PDFium is not thread-safe, so only Tesseract runs side by side.
-            pictures = (ocr.Picture.of(pdf[number - 1], number) for number in numbers[start : start + _OCR_BATCH])
+            pictures = (ocr.Picture.of(pdf, number) for number in numbers[start : start + _OCR_BATCH])
             for job in [threads.submit(ocr.recognise, picture, chosen) for picture in pictures]:
                 with suppress(ocr.OcrFailed):
                     yield job.result()

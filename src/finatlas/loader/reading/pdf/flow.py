@@ -6,7 +6,13 @@ from itertools import groupby
 
 from finatlas.loader.reading.blocks import PAGE_BREAK, Block
 from finatlas.loader.reading.pdf.page import BULLET, CELL, ITEM_MARK, WORD
-from finatlas.loader.reading.pdf.pieces import Piece, ends_in_company_form, ends_in_link, is_finished
+from finatlas.loader.reading.pdf.pieces import (
+    Piece,
+    ends_in_company_form,
+    ends_in_link,
+    is_finished,
+    is_last_item_but_one,
+)
 
 _RUNNING = ("prose", "list_item")
 _LEADER = re.compile(r"(?: ?[._·…]){4,}")
@@ -18,6 +24,7 @@ _DASH = re.compile(r"^[-–—−] ")
 class _Paragraph:
     kind: str
     pieces: list[Piece]
+    is_closed: bool = False  # a heading has come since
 
 
 def to_blocks(pieces: list[Piece]) -> list[Block]:
@@ -40,10 +47,13 @@ def _join(pieces: list[Piece]) -> list[_Paragraph]:
         continued = _continued(recent, piece, paragraphs[-1]) if recent else None
         if continued:
             continued.pieces.append(piece)
+            continued.is_closed = False
             if continued.kind not in (*_RUNNING, "footnote"):
                 continued.kind = "prose"
             recent = [*(other for other in recent if other is not continued), continued]
             continue
+        for paragraph in recent if piece.kind == "heading" else ():
+            paragraph.is_closed = True
         paragraphs.append(_Paragraph(piece.kind, [piece]))
         if piece.kind in (*_RUNNING, "footnote") or _could_open_prose(piece):
             recent = [*recent[-7:], paragraphs[-1]]
@@ -87,19 +97,20 @@ def _runs_on(paragraph: _Paragraph, piece: Piece, is_lower_case: bool, has_moved
     if is_finished(last.text):
         is_pause = last.text[-1] == ";" and paragraph.kind == "prose" and len(last.lines) > 1
         return is_lower_case and has_moved and last.is_full and (is_pause or ends_in_company_form(last.text))
+    is_item_end = last.text.endswith(",") or is_last_item_but_one(last.text)
     if is_lower_case:
-        is_item_end = last.text.endswith((",", ", and", "; and", "; or", ", y", "; y", "; et"))
         return (has_moved and (last.is_full or not is_item_end)) or (
             not is_item_end and (last.is_full or ends_in_link(last.text))
         )
-    if piece.kind == "heading" or (ITEM_MARK.match(piece.text) and not ends_in_link(last.text)):
+    is_item = ITEM_MARK.match(piece.text) and not (has_moved and ends_in_link(last.text) and not is_item_end)
+    if piece.kind == "heading" or is_item:
         return False
     if piece.kind == "table" and not is_finished(piece.text):
         return False
     same_font = piece.lines[0].font == last.lines[-1].last_font
     if not has_moved:
         return same_font and is_adjacent and last.is_full and last.text[-1].isalpha() and ends_in_link(last.text)
-    is_cut = last.is_full and same_font and (len(last.lines) > 1 or last.words > 8)
+    is_cut = not paragraph.is_closed and last.is_full and same_font and (len(last.lines) > 1 or last.words > 8)
     return ends_in_link(last.text) or (is_cut and (paragraph.kind == "prose" or is_finished(piece.text)))
 
 

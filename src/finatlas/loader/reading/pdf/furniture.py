@@ -1,7 +1,8 @@
 """Running headers and footers, side tabs, watermarks and page numbers: what repeats in one place from page to page."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from statistics import median
 
 from finatlas.loader.reading.pdf.page import CELL, ITEM_MARK, Line, Page
 
@@ -17,67 +18,79 @@ Place = tuple[int, int]  # baseline in hundredths of the page's height, and type
 
 def remove_furniture(pages: list[Page]) -> list[str]:
     """Take the furniture off the pages. Gives its distinct texts, most widespread first."""
-    seen: dict[tuple[str, Place], set[int]] = defaultdict(set)
-    keyed = [[(line, _key(line, page)) for line in page.lines] for page in pages]
-    for page, lines in zip(pages, keyed, strict=True):
-        for _, key in lines:
-            seen[key].add(page.number)
-    with_text = sum(bool(page.lines) for page in pages)
-    repeated = [
-        [_repeats(line, page, _pages_with(key, seen), with_text) for line, key in lines]
-        for page, lines in zip(pages, keyed, strict=True)
-    ]
-    slots = _running_slots(pages, keyed, repeated)
-    removed: dict[str, int] = defaultdict(int)
-    for page, lines, flags in zip(pages, keyed, repeated, strict=True):
-        marked = {
+    repeats = _Repeats(pages)
+    marked = [{id(line) for line in page.lines if repeats.is_furniture(line, page)} for page in pages]
+    slots = _running_slots(pages, marked)
+    removed: Counter[str] = Counter()
+    for page, found in zip(pages, marked, strict=True):
+        found.update(
             id(line)
-            for (line, key), flag in zip(lines, flags, strict=True)
-            if flag or (key[1] in slots and _in_margin(line, page)) or _is_page_number(line, page)
-        }
-        marked -= _part_of_the_text(page, marked)
-        for line in page.lines:
-            if id(line) in marked:
-                removed[line.text] += 1
-        page.lines = [line for line in page.lines if id(line) not in marked]
-    return sorted(removed, key=lambda text: -removed[text])
+            for line in page.lines
+            if (_in_margin(line, page) and _place(line, page) in slots) or _is_page_number(line, page)
+        )
+        found -= _part_of_the_text(page, found)
+        removed.update(line.text for line in page.lines if id(line) in found)
+        page.lines = [line for line in page.lines if id(line) not in found]
+    return [text for text, _ in removed.most_common()]
 
 
-def _key(line: Line, page: Page) -> tuple[str, Place]:
-    return _NUMBERS.sub("", line.text), (round(100 * line.base / page.height), round(line.size))
+class _Repeats:
+    """On how many pages each line stands in the same place, its numbers aside."""
+
+    def __init__(self, pages: list[Page]) -> None:
+        self._wording = {id(line): _NUMBERS.sub("", line.text) for page in pages for line in page.lines}
+        self._seen: dict[str, Counter[Place]] = defaultdict(Counter)
+        times = Counter(self._wording.values())
+        for page in pages:
+            worded = ((self._wording[id(line)], line) for line in page.lines)
+            for wording, place in {(text, _place(line, page)) for text, line in worded if times[text] > 1}:
+                self._seen[wording][place] += 1
+        self._exact = Counter(line.text for page in pages for line in page.lines)
+        self._pages = sum(bool(page.lines) for page in pages)
+        sizes = [line.size for page in pages for line in page.lines if len(line.text) > 30]
+        self._body_size = median(sizes or [10.0])
+        # In a file of forms or of standard letters, the text itself repeats.
+        self._is_form = sum(len(text) for text, count in times.items() if count < self._pages / 2) < 100 * self._pages
+
+    def is_furniture(self, line: Line, page: Page) -> bool:
+        if (places := self._seen.get(self._wording[id(line)])) is None:
+            return False
+        level, size = _place(line, page)
+        count = sum(places.get((near, size), 0) for near in (level - 1, level, level + 1))
+        is_outermost = not 0.075 < line.base / page.height < 0.93
+        if count < 2 or (not is_outermost and self._is_content(line)):
+            return False
+        is_widespread = count >= max(4, 0.5 * self._pages)
+        if line.is_note or (len(line.text) > 60 and ITEM_MARK.match(line.text)) or line.text.count(CELL) > 2:
+            return is_widespread and _in_margin(line, page)  # several pages may need one note, or one row
+        is_at_side = line.right < _SIDE * page.width or line.left > (1 - _SIDE) * page.width
+        if _in_margin(line, page) or (is_at_side and not line.is_row):
+            return count >= 3 or is_outermost or self._pages <= 3
+        return is_widespread and not line.is_row and not self._is_form
+
+    def _is_content(self, line: Line) -> bool:
+        """Such as "Note 4" and "Note 5" at the top of their pages, or sentences that differ only in a figure."""
+        is_sentence = line.text.endswith(".") and line.text.count(" ") > 4 and line.size > 0.95 * self._body_size
+        if self._exact[line.text] > 1:
+            return is_sentence and self._is_form
+        return is_sentence or (line.size > 1.1 * self._body_size and len(self._wording[id(line)]) > 2)
 
 
-def _pages_with(key: tuple[str, Place], seen: dict[tuple[str, Place], set[int]]) -> int:
-    text, (level, size) = key
-    return sum(len(seen.get((text, (near, size)), ())) for near in (level - 1, level, level + 1))
+def _place(line: Line, page: Page) -> Place:
+    return round(100 * line.base / page.height), round(line.size)
 
 
 def _in_margin(line: Line, page: Page) -> bool:
     return not _HEAD * page.height < line.base < _FOOT * page.height
 
 
-def _repeats(line: Line, page: Page, count: int, page_count: int) -> bool:
-    if count < 2:
-        return False
-    is_wide_spread = count >= max(4, 0.5 * page_count)
-    if line.is_note or (len(line.text) > 60 and ITEM_MARK.match(line.text)) or line.text.count(CELL) > 2:
-        return is_wide_spread and _in_margin(line, page)  # several pages may need one note, or one row
-    is_outermost = not 0.075 < line.base / page.height < 0.93
-    is_at_side = line.right < _SIDE * page.width or line.left > (1 - _SIDE) * page.width
-    if _in_margin(line, page) or (is_at_side and not line.is_row):
-        return count >= 3 or is_outermost or page_count <= 3
-    return is_wide_spread and not line.is_row
-
-
-def _running_slots(
-    pages: list[Page], keyed: list[list[tuple[Line, tuple[str, Place]]]], repeated: list[list[bool]]
-) -> set[Place]:
+def _running_slots(pages: list[Page], marked: list[set[int]]) -> set[Place]:
     """Places in the margins that nearly always hold repeated text, such as the name of the current section."""
     counts: dict[Place, list[int]] = defaultdict(lambda: [0, 0])
-    for page, lines, flags in zip(pages, keyed, repeated, strict=True):
-        for (line, key), flag in zip(lines, flags, strict=True):
+    for page, found in zip(pages, marked, strict=True):
+        for line in page.lines:
             if _in_margin(line, page):
-                counts[key[1]][flag] += 1
+                counts[_place(line, page)][id(line) in found] += 1
     enough = max(4, len(pages) // 5)
     return {place for place, (unique, repeats) in counts.items() if repeats >= max(enough, 2 * unique)}
 
@@ -91,12 +104,12 @@ def _is_page_number(line: Line, page: Page) -> bool:
 
 def _part_of_the_text(page: Page, marked: set[int]) -> set[int]:
     """Marked lines that run on into a line that stays: the same paragraph, by chance in the same place twice."""
-    kept = set()
-    for at, line in enumerate(page.lines):
-        if id(line) in marked and len(line.text) > 25:
-            for other in page.lines[max(0, at - 3) : at + 4]:
-                is_aligned = abs(other.left - line.left) < 1 and abs(other.size - line.size) < 0.1
-                is_next = 0 < abs(other.base - line.base) < 1.45 * line.size and other.font == line.font
-                if is_aligned and is_next and id(other) not in marked and not line.is_row:
-                    kept.add(id(line))
+    kept: set[int] = set()
+    candidates = [(at, line) for at, line in enumerate(page.lines) if id(line) in marked and len(line.text) > 25]
+    for at, line in [*candidates, *reversed(candidates)]:
+        for other in page.lines[max(0, at - 3) : at + 4]:
+            is_aligned = abs(other.left - line.left) < 1 and abs(other.size - line.size) < 0.1
+            is_next = 0 < abs(other.base - line.base) < 1.45 * line.size and other.font == line.font
+            if is_aligned and is_next and not line.is_row and (id(other) not in marked or id(other) in kept):
+                kept.add(id(line))
     return kept

@@ -4,7 +4,7 @@ import ctypes
 import math
 from collections import deque
 from collections.abc import Callable
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
@@ -13,17 +13,26 @@ import pypdfium2.raw as pdfium
 
 
 def _bind(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
-    """The same PDFium function on plain addresses, so that it can write straight into an array."""
-    prototype = ctypes.PYFUNCTYPE(result, ctypes.c_void_p, ctypes.c_int, *arguments)
+    """A PDFium function of a handle and `arguments`, on plain addresses so that it can write into an array."""
+    prototype = ctypes.PYFUNCTYPE(result, ctypes.c_void_p, *arguments)
     return prototype(ctypes.cast(function, ctypes.c_void_p).value or 0)
 
 
-_box = _bind(pdfium.FPDFText_GetLooseCharBox, ctypes.c_int, ctypes.c_void_p)
-_matrix = _bind(pdfium.FPDFText_GetMatrix, ctypes.c_int, ctypes.c_void_p)
-_origin = _bind(pdfium.FPDFText_GetCharOrigin, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
-_size = _bind(pdfium.FPDFText_GetFontSize, ctypes.c_double)
-_font = _bind(pdfium.FPDFText_GetFontInfo, ctypes.c_ulong, ctypes.c_void_p, ctypes.c_ulong, ctypes.c_void_p)
-_unicode = _bind(pdfium.FPDFText_GetUnicode, ctypes.c_uint)
+_INT, _ADDRESS = ctypes.c_int, ctypes.c_void_p
+_box = _bind(pdfium.FPDFText_GetLooseCharBox, _INT, _INT, _ADDRESS)
+_matrix = _bind(pdfium.FPDFText_GetMatrix, _INT, _INT, _ADDRESS)
+_origin = _bind(pdfium.FPDFText_GetCharOrigin, _INT, _INT, _ADDRESS, _ADDRESS)
+_size = _bind(pdfium.FPDFText_GetFontSize, ctypes.c_double, _INT)
+_font = _bind(pdfium.FPDFText_GetFontInfo, ctypes.c_ulong, _INT, _ADDRESS, ctypes.c_ulong, _ADDRESS)
+_unicode = _bind(pdfium.FPDFText_GetUnicode, ctypes.c_uint, _INT)
+_object = _bind(pdfium.FPDFPage_GetObject, _ADDRESS, _INT)
+_object_type = _bind(pdfium.FPDFPageObj_GetType, _INT)
+_bounds = _bind(pdfium.FPDFPageObj_GetBounds, _INT, _ADDRESS, _ADDRESS, _ADDRESS, _ADDRESS)
+
+_IS_INK = np.ones(0x2100, bool)
+_IS_INK[[0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F]] = False
+_DRAWN = frozenset({pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE})
+_MOST_OBJECTS = 20_000  # beyond these the page is a map or a chart
 
 
 class Glyphs:
@@ -32,10 +41,12 @@ class Glyphs:
     def __init__(self, page: pypdfium2.PdfPage) -> None:
         self._owner = page.get_textpage()
         self._handle = ctypes.cast(self._owner.raw, ctypes.c_void_p).value
+        self._page = ctypes.cast(page.raw, ctypes.c_void_p).value
+        self._objects = min(pdfium.FPDFPage_CountObjects(page), _MOST_OBJECTS)
         self._name = ctypes.create_string_buffer(256)
         self.text = self._read_text()
         self.codes = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
-        self.inked = np.flatnonzero(~np.isin(self.codes, (0, 9, 10, 13, 32, 0xA0, 0x2002, 0x2003, 0x2009, 0x202F)))
+        self.inked = np.flatnonzero(_IS_INK[np.minimum(self.codes, len(_IS_INK) - 1)])
         self._turns = 0
         sample = self.inked[:: max(1, len(self.inked) // 15)]
         turns = np.rint(self.angles_and_sizes(sample)[0] / (math.pi / 2)).astype(int) % 4
@@ -61,6 +72,16 @@ class Glyphs:
         xs, ys = (range(start, start + points.nbytes, 16) for start in (points.ctypes.data, points.ctypes.data + 8))
         deque(map(_origin, repeat(self._handle), indexes.tolist(), xs, ys), maxlen=0)
         return self._turn(points[:, 0], points[:, 1])[1]
+
+    def drawings(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """The boxes of the page's paths and images."""
+        handles = list(map(_object, repeat(self._page), range(self._objects)))
+        is_drawn = map(_DRAWN.__contains__, map(_object_type, handles))
+        drawn = list(compress(handles, is_drawn))
+        rows = np.zeros((len(drawn), 4), dtype=np.float32)
+        edges = (range(rows.ctypes.data + offset, rows.ctypes.data + rows.nbytes, 16) for offset in (0, 4, 8, 12))
+        deque(map(_bounds, drawn, *edges), maxlen=0)
+        return self._turn_boxes(np.nan_to_num(rows.astype(float), posinf=0, neginf=0))
 
     def font(self, index: int) -> bytes:
         self._name[0] = b"\0"

@@ -81,7 +81,11 @@ def _kind(piece: Piece, page: Page, body: BodyType) -> str:
 
 def _is_heading(piece: Piece, body: BodyType, finished: bool, lower_case: int) -> bool:
     text, first, last = piece.text, piece.lines[0], piece.lines[-1]
-    if piece.words > 28 or len(piece.lines) > 4 or (text[0].islower() and not ITEM_MARK.match(text)):
+    if (
+        piece.words > (45 if _SECTION_NUMBER.match(text) and is_bold(last.font) else 28)
+        or len(piece.lines) > 7
+        or (text[0].islower() and not ITEM_MARK.match(text))
+    ):
         return False
     is_large = piece.size > 1.12 * body.size
     is_strong = is_bold(first.font) and is_bold(last.last_font) and not is_bold(body.font)

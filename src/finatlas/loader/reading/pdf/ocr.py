@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
@@ -39,9 +40,12 @@ class Picture:
     scale: float  # pixels to a point
 
     @classmethod
-    def of(cls, page: pypdfium2.PdfPage, number: int) -> "Picture":
-        scale = _PIXELS / max(page.get_size())
-        return cls(number, page.render(scale=scale, grayscale=True).to_numpy().copy(), scale)
+    def of(cls, pdf: pypdfium2.PdfDocument, number: int) -> "Picture":
+        # Closed here, or the collector might call PDFium from one of the OCR threads.
+        with closing(pdf[number - 1]) as page:
+            scale = _PIXELS / max(page.get_size())
+            with closing(page.render(scale=scale, grayscale=True)) as bitmap:
+                return cls(number, bitmap.to_numpy().copy(), scale)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from finatlas.loader.reading.pdf.pieces import Piece
 
 _DEEPEST = 40
 _RUNNING = ("prose", "list_item")
-Extent = Callable[[Piece], tuple[float, float]]
+Span = tuple[float, float]
+Extent = Callable[[Piece], Span]
 
 
 def in_reading_order(pieces: list[Piece], depth: int = 0) -> list[Piece]:
@@ -20,11 +21,11 @@ def in_reading_order(pieces: list[Piece], depth: int = 0) -> list[Piece]:
     return [piece for part in parts for piece in in_reading_order(part, depth + 1)]
 
 
-def _across(piece: Piece) -> tuple[float, float]:
+def _across(piece: Piece) -> Span:
     return piece.left, piece.right
 
 
-def _down(piece: Piece) -> tuple[float, float]:
+def _down(piece: Piece) -> Span:
     return piece.top, piece.bottom
 
 
@@ -41,9 +42,9 @@ def _split(pieces: list[Piece], extent: Extent) -> list[list[Piece]]:
     return groups
 
 
-def _merge_spans(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
+def _merge_spans(spans: list[Span]) -> list[Span]:
     """Merge overlapping spans; gutters lie between those that remain."""
-    merged: list[tuple[float, float]] = []
+    merged: list[Span] = []
     for left, right in sorted(spans):
         if merged and left <= merged[-1][1]:
             merged[-1] = (merged[-1][0], max(right, merged[-1][1]))
@@ -60,9 +61,7 @@ def _sections(pieces: list[Piece]) -> list[list[Piece]]:
     for at, band in enumerate(bands[1:], 1):
         own = [_across(piece) for piece in band]
         together = _merge_spans(columns + own)
-        if len(together) > 1 and not (
-            len(columns) > 1 and _restarts(sections[-1][-60:], bands[at : at + 3], together[0][1])
-        ):
+        if len(together) > 1 and not (len(columns) > 1 and _restarts(sections[-1][-60:], bands[at : at + 3], together)):
             sections[-1] += band
             columns = together
         else:
@@ -74,8 +73,9 @@ def _sections(pieces: list[Piece]) -> list[list[Piece]]:
     return sections
 
 
-def _restarts(above: list[Piece], bands: list[list[Piece]], edge: float) -> bool:
+def _restarts(above: list[Piece], bands: list[list[Piece]], columns: list[Span]) -> bool:
     """Whether the columns start again at `bands[0]`, as under a heading too short to cross the gutter."""
+    edge, next_edge = columns[0][1], columns[1][1]
     opening = [piece for piece in bands[0] if piece.right <= edge]
     if not opening:
         return False
@@ -88,7 +88,8 @@ def _restarts(above: list[Piece], bands: list[list[Piece]], edge: float) -> bool
         return True
     is_alone = all(piece.kind == "heading" and piece.right <= edge for piece in bands[0])
     below = [piece for band in bands[: 1 + is_alone] for piece in band if piece.kind in _RUNNING]
-    by_wording = _wording_restarts(left, right, [piece for piece in below if piece.left > edge])
+    second, second_below = ([piece for piece in part if edge < piece.left < next_edge] for part in (right, below))
+    by_wording = _wording_restarts(left, second, second_below) if second else None
     if by_wording is not None:
         return by_wording
     # The file's own order tells, unless it runs line by line across the columns.

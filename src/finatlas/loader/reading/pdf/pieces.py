@@ -55,6 +55,10 @@ def is_finished(text: str) -> bool:
     return bool(_STOP.search(text[-10:]))
 
 
+def is_last_item_but_one(text: str) -> bool:
+    return bool(_LAST_ITEM_BUT_ONE.search(text[-8:]))
+
+
 def ends_in_company_form(text: str) -> bool:
     """The full stop of "S.A." or "Inc." says nothing about where the sentence ends."""
     return bool(_COMPANY_FORM.search(text[-8:]))
@@ -143,7 +147,7 @@ def _is_one_title(upper: Line, lower: Line) -> bool:
     """Titles are often broken by hand, and spaced more widely than the text."""
     is_alike = upper.font == upper.last_font == lower.font == lower.last_font and len(upper.text) > 12
     stands_out = is_bold(upper.font) or (upper.text.isupper() and lower.text.isupper())
-    return is_alike and stands_out and lower.base - upper.base < 1.5 * lower.size
+    return is_alike and stands_out and lower.base - upper.base < 1.6 * lower.size
 
 
 def _breaks(stack: list[Line], start: int, at: int, pitches: dict[int, float]) -> bool:
@@ -161,7 +165,7 @@ def _breaks(stack: list[Line], start: int, at: int, pitches: dict[int, float]) -
         return False
     first_word = len(lower.text.partition(" ")[0]) * (lower.right - lower.left) / len(lower.text)
     is_short = upper.right + 1.15 * first_word + 1.5 * size < _right_edge(stack, at)
-    closes_item = finished or bool(_LAST_ITEM_BUT_ONE.search(upper.text[-8:]))
+    closes_item = finished or is_last_item_but_one(upper.text)
     if mark or lower.is_item:
         is_sibling = mark and mark[0] in "-–—−*" and stack[start].text[0] == mark[0]
         return bool(lower.is_item or closes_item or is_short or is_sibling or spacing > 1.15)

@@ -2,11 +2,12 @@
 
 import math
 import re
+from itertools import compress
 
 import numpy as np
 
 from finatlas.loader.reading.pdf.glyphs import Glyphs
-from finatlas.loader.reading.pdf.page import BULLET, LETTER, WORD, Line, Page
+from finatlas.loader.reading.pdf.page import BULLET, ITEM_MARK, LETTER, WORD, Line, Page
 
 _WIDE_GAP = 0.75  # in character heights; a word space is about 0.25
 _SIDE_MARGIN = 0.1  # of the page
@@ -68,12 +69,45 @@ def read_text_layer(glyphs: Glyphs, number: int) -> Page:
             if len(line.text) == 1 or LETTER.search(line.text):
                 _read_type(line, glyphs, chars, last)
             page.lines.append(line)
+    _mark_drawn_bullets(page.lines, glyphs)
+    # Sideways text in a margin is a tab or a stamp, and slanted text is a watermark.
     inside = (np.abs(lefts / page.width - 0.5) < 0.5 - _SIDE_MARGIN) & (np.abs(bases / page.height - 0.5) < 0.44)
     sideways = np.flatnonzero(inside & (np.abs(np.abs(angles) - math.pi / 2) < 0.05))
-    for run in np.split(sideways, np.flatnonzero(np.diff(sideways) > 1) + 1) if len(sideways) else ():
+    for run in _runs(sideways, set()):
         label = " ".join(glyphs.text[firsts[run[0]] : lasts[run[-1]] + 1].split())
         page.sideways += [label] if WORD.search(label) else []
     return page
+
+
+def _mark_drawn_bullets(lines: list[Line], glyphs: Glyphs) -> None:
+    """Browsers and designers draw bullets as small shapes. A legend's keys look the same, but label fewer words."""
+    wordy = [line for line in lines if line.text.count(" ") > 2 or line.text.endswith((".", ";"))]
+    if len(wordy) < 2:
+        return
+    left, top, right, bottom = glyphs.drawings()
+    width, height = right - left, bottom - top
+    dots = np.flatnonzero(
+        (height > 0.002 * glyphs.width) & (height < 0.02 * glyphs.width) & (abs(width - height) < height)
+    )
+    if not 0 < len(dots) < 200:
+        return
+    starts, bases, sizes = np.array([(line.left, line.base, line.size) for line in wordy]).T[:, :, None]
+    gaps, rises = (starts - right[dots]) / sizes, (bases - (top + bottom)[dots] / 2) / sizes
+    is_beside = (gaps > 0.1) & (gaps < 2.2) & (rises > 0.05) & (rises < 0.6) & (height[dots] < 0.8 * sizes)
+    for line in compress(wordy, is_beside.any(axis=1)):
+        if not line.is_item and not ITEM_MARK.match(line.text) and WORD.search(line.text):
+            line.text, line.is_item = f"{BULLET} {line.text}", True
+
+
+def _runs(places: np.ndarray, starts: set[int]) -> list[list[int]]:
+    """Consecutive places; a new run also begins at each of `starts`."""
+    runs: list[list[int]] = []
+    for place in places.tolist():
+        if runs and runs[-1][-1] == place - 1 and place not in starts:
+            runs[-1].append(place)
+        else:
+            runs.append([place])
+    return runs
 
 
 def _without_calls(glyphs: Glyphs, chars: _Characters) -> tuple[str, set[int]]:
@@ -85,7 +119,7 @@ def _without_calls(glyphs: Glyphs, chars: _Characters) -> tuple[str, set[int]]:
         codes[at + 1 : at + 3] = 0
     raised = np.flatnonzero(chars.raised())
     starts = set(chars.starts.tolist()) if len(raised) else set()
-    for run in np.split(raised, np.flatnonzero(np.diff(raised) > 1) + 1) if len(raised) else ():
+    for run in _runs(raised, starts):
         first, end = int(chars.index[run[0]]), int(chars.index[run[-1]]) + 1
         mark, before = glyphs.text[first:end], glyphs.text[max(0, first - 6) : first].rstrip("\r\n")
         if not _CALL.fullmatch(mark) or _ORDINAL.fullmatch(mark) or (mark in "23" and _UNIT.search(before)):
