@@ -10,7 +10,7 @@ from finatlas.loader.corpus import Corpus
 from finatlas.loader.entities.identifiers import identify
 from finatlas.loader.entities.names import name_key
 from finatlas.loader.entities.organisations import best_name
-from finatlas.loader.entities.resolution import IDENTIFY, Rulings, resolve
+from finatlas.loader.entities.resolution import Rulings, identifier_lists, resolve
 from finatlas.loader.graph_tables import GraphTables
 
 if TYPE_CHECKING:
@@ -72,8 +72,7 @@ def _entities(corpus: Corpus, names: pl.DataFrame, mentions: pl.DataFrame, filer
         .sort("id")
         .with_row_index("key")
     )
-    lists = [decision.value["file"] for decision in corpus.decisions("entity") if decision.action == IDENTIFY]
-    return identify(entities, [corpus.cache.parent / "imports" / file for file in lists])
+    return identify(entities, identifier_lists(corpus.cache.parent, corpus.decisions("entity")))
 
 
 def _add_roles(roles: pl.DataFrame, filers: pl.DataFrame, tables: GraphTables) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Self
 
 from finatlas.loader.entities.names import complete_keys
@@ -28,6 +29,11 @@ class Rulings:
                 rulings.merged = [pair for pair in rulings.merged if pair[0] not in keys]
                 rulings.apart |= keys
         return rulings
+
+
+def identifier_lists(workspace: Path, decisions: Iterable[Decision]) -> list[Path]:
+    """The stored lists that are in force, oldest first."""
+    return [workspace / "imports" / decision.value["file"] for decision in decisions if decision.action == IDENTIFY]
 
 
 def resolve(
