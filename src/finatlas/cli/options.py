@@ -23,6 +23,9 @@ format_option = click.option(
     default="table",
     help="json is one object a line.",
 )
+limit_option = click.option(
+    "--limit", type=click.IntRange(0), help="Rows at most; 0 is all. Default: 50 in a table, all in csv and json."
+)
 workspace_option = click.option(
     "--workspace", type=FOLDER, help="Default: FINATLAS_WORKSPACE, or a folder in your user data."
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import click
@@ -27,6 +27,22 @@ def print_table(table: pl.DataFrame, output_format: str) -> None:
         sys.stdout.write(csv_text(table))
     else:
         _print_aligned(table)
+
+
+def print_limited(table: pl.DataFrame, output_format: str, limit: int | None, brief: Sequence[str] = ()) -> None:
+    """Obey `limit_option`. For a person, print only the `brief` columns."""
+    is_for_a_person = output_format == "table"
+    shown = table.slice(0, 50 if limit is None and is_for_a_person else limit or None)
+    print_table(shown.select(brief) if brief and is_for_a_person else shown, output_format)
+    if limit is None and len(shown) < len(table):
+        say(f"{len(table) - len(shown):,} more rows: --limit 0 shows them.")
+
+
+def say(message: str, *, result: bool = False) -> None:
+    """Tell the person something: on stderr, unless it is the command's result."""
+    ProgressBars.clear()
+    sys.stdout.flush()
+    click.echo(message, err=not result)
 
 
 def print_json_lines(rows: Iterable[Mapping[str, Any]]) -> None:

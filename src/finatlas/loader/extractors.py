@@ -47,13 +47,16 @@ def is_annotated(folder: Path) -> bool:
 
 def annotation_key(content_hash: str, profile: Profile, models: Models) -> str:
     """Changes with the content, the code, the models and the metadata that extractors read."""
-    versions = [_version(Path(__file__).parent), *(f"{name}={_version(models[name])}" for name in sorted(models))]
+    versions = [
+        folder_version(Path(__file__).parent),
+        *(f"{name}={folder_version(models[name])}" for name in sorted(models)),
+    ]
     inputs = (content_hash, profile.company, profile.kind, profile.language, versions, pl.__version__)
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
 
 
 @cache
-def _version(folder: Path) -> str:
+def folder_version(folder: Path) -> str:
     digest = hashlib.sha256()
     for file in sorted(folder.rglob("*")):
         if file.is_file() and "__pycache__" not in file.parts:

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,6 @@ from finatlas.loader.corpus import StoredDocument
 from finatlas.loader.extractors import EXTRACTORS, Models, annotation_key, is_annotated, save_annotations
 from finatlas.loader.ingest import Job, Processed, contents, list_sources, process_all, settle_profile
 from finatlas.loader.languages.folding import fold
-from finatlas.loader.reading.sources import Source
 from finatlas.loader.record import Profile, Record
 from finatlas.progress import Progress
 from finatlas.workspace.catalogue import Entry, name_entries
@@ -66,9 +65,8 @@ class Intake:
         self.scheduler, self.pseudonymiser = scheduler, pseudonymiser
         self.entries = {entry.id: entry for entry in workspace.catalogue().entries}
 
-    def add(
-        self, paths: Iterable[Path | str], metadata: Metadata, origin_of: Callable[[Source], str] | None = None
-    ) -> Changes:
+    def add(self, paths: Iterable[Path], metadata: Metadata, aliases: Mapping[str, str] | None = None) -> Changes:
+        """`aliases` gives lasting names to temporary folders."""
         sources, failures = list_sources(paths)
         given = _match_metadata(metadata, [source.origin for source in sources])
         corrections = corrections_by_document(self.workspace.decisions.entries())
@@ -77,8 +75,10 @@ class Intake:
         def jobs() -> Iterator[Job]:
             for done, (source, content) in enumerate(contents(sources, failures)):
                 self.progress("Reading documents", done, len(sources))
-                origin = self._hide(origin_of(source) if origin_of else source.origin)
-                entry = self._identify(origin, content, before | offered)
+                origin = source.origin
+                for folder, alias in (aliases or {}).items():
+                    origin = origin.replace(folder, alias, 1)
+                entry = self._identify(self._hide(origin), content, before | offered)
                 if entry.id in offered:
                     continue  # a second copy of the same file
                 offered[entry.id] = entry
@@ -101,6 +101,12 @@ class Intake:
         taken = offered.keys() - unread
         self._record_metadata({key: described[key] for key in sorted(taken)}, corrections)
         return self._changes(before, taken, failures)
+
+    def remove(self, entries: Iterable[Entry]) -> Changes:
+        ids = {entry.id for entry in entries}
+        removed = [name for name, entry in name_entries(self.entries.values()).items() if entry.id in ids]
+        self.entries = {key: entry for key, entry in self.entries.items() if key not in ids}
+        return Changes(removed=removed)
 
     def stored_documents(self, decisions: Iterable[Decision]) -> list[StoredDocument]:
         """Every document, annotated again from its record wherever the cache is out of date."""

@@ -2,9 +2,11 @@
 
 import json
 import os
+import reprlib
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -30,17 +32,33 @@ class Decision:
     def subject(self) -> str:
         return self.action.partition(".")[0]
 
+    @property
+    def summary(self) -> str:
+        """Its targets and value in one short line."""
+        targets = ", ".join(self.targets[:3]) + f" and {len(self.targets) - 3} more" * (len(self.targets) > 3)
+        value = "" if self.value is None else reprlib.repr(self.value)
+        return " ".join(filter(None, (targets, value)))[:160]
+
 
 class DecisionLog:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._parsed = lru_cache(1)(lambda _version: self._parse())
+
+    def version(self) -> tuple[int, int] | None:
+        """Changes whenever the log does."""
+        status = self.path.stat() if self.path.exists() else None
+        return status and (status.st_mtime_ns, status.st_size)
 
     def entries(self) -> list[Decision]:
         """Every line, undone decisions and their undos included, oldest first."""
+        return list(self._parsed(self.version()))
+
+    def _parse(self) -> list[Decision]:
         decisions = []
         for number, line in enumerate(self._whole_lines().splitlines(), 1):
             try:
-                decisions.append(Decision(**json.loads(line)))
+                decisions += [Decision(**json.loads(line))] if line.strip() else []
             except (ValueError, TypeError) as error:
                 raise FinatlasError(f"Line {number} of {self.path} is not a decision. Mend or delete it.") from error
         return decisions

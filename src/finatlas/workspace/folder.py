@@ -44,6 +44,7 @@ class Workspace:
         self.cache = self.folder / "cache"
         self.generations = self.folder / "generations"
         self.run = self.folder / "run"  # locks, passwords and process ids
+        self.secret = self.folder / "secret"  # what an anonymised workspace draws its pseudonyms from
         self.decisions = DecisionLog(self.folder / "decisions.jsonl")
         self._settings = self.folder / "workspace.json"
         self._catalogue = self.folder / "catalogue.json"

@@ -1,0 +1,2 @@
+MATCH (c:Community)
+SET c.label = coalesce($labels[c.id], c.label)
