@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -164,28 +165,41 @@ def load_transformer(name: str | Path, *, per_word: bool) -> Transformer:
 def load_pretrained(name: str | Path, *, per_word: bool, **configuration: Any) -> tuple[Any, Any]:
     """A model and its tokenizer, downloaded if need be."""
     import torch
+    from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification
+
+    tokenizer = load_tokenizer(name)
+    loader = AutoModelForTokenClassification if per_word else AutoModelForSequenceClassification
+    with _explained(name):
+        return loader.from_pretrained(name, dtype=torch.float32, trust_remote_code=False, **configuration), tokenizer
+
+
+def load_tokenizer(name: str | Path) -> Any:
     import transformers
     from huggingface_hub import try_to_load_from_cache
-    from safetensors import SafetensorError
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    loader = (
-        transformers.AutoModelForTokenClassification if per_word else transformers.AutoModelForSequenceClassification
-    )
-    try:
-        is_here = Path(name).is_dir() or isinstance(try_to_load_from_cache(str(name), "config.json"), str)
-        if not is_here:
+    with _explained(name):
+        if not Path(name).is_dir() and not isinstance(try_to_load_from_cache(str(name), "config.json"), str):
             log.info("Downloading the model %s from Hugging Face; this happens once.", name)
-        model = loader.from_pretrained(name, dtype=torch.float32, trust_remote_code=False, **configuration)
+        transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)  # its errors are the clearest
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True, trust_remote_code=False)
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        raise FinatlasError(
-            f'The model "{name}" could not be loaded: {str(error).strip().splitlines()[0][:300]}\n'
-            "Give the name of an encoder on Hugging Face, and be online the first time, or a folder that holds one."
-        ) from error
     if tokenizer.pad_token is None or len(tokenizer) <= len(tokenizer.all_special_tokens):
         raise FinatlasError(
             f'The model "{name}" has no tokenizer of the kind that encoders have. Choose an encoder such as BERT.'
         )
-    return model, tokenizer
+    return tokenizer
+
+
+@contextmanager
+def _explained(name: str | Path) -> Iterator[None]:
+    from safetensors import SafetensorError
+
+    try:
+        yield
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        cause = str(error).strip().partition("\n")[0][:300]
+        raise FinatlasError(
+            f'The model "{name}" could not be loaded: {cause}\n'
+            "Give the name of an encoder on Hugging Face, and be online the first time, or a folder that holds one."
+        ) from error

@@ -1,11 +1,61 @@
-"""The per-document stage for clauses."""
+"""The per-document stage: the clauses of one contract."""
 
+import logging
+import re
 from pathlib import Path
 
 import polars as pl
 
+from finatlas.loader.clauses.finder import CLAUSES, ClauseFinder, choose_finder, load_finder, read_card, shipped_finder
+from finatlas.loader.clauses.segments import Contract
+from finatlas.loader.clauses.tagsets import TAGSET_OF_LANGUAGE
 from finatlas.loader.document import Document
+from finatlas.loader.languages.folding import fold
+
+log = logging.getLogger(__name__)
+
+_CONTRACT = re.compile(
+    r"(?<![a-z])(?:contracts?|contratos?|contrats?|agreements?|pliegos?|tenders?|licitacion(?:es)?|pcap|ppt)(?![a-z])"
+)
+
+
+def is_contract(kind: str | None) -> bool:
+    """Whether a document's kind, in anybody's spelling, says that it is a contract."""
+    return bool(_CONTRACT.search(fold(kind or "")))
+
+
+def find_clauses(document: Document, tagset: str | None = None, model: Path | None = None) -> pl.DataFrame:
+    """finder.CLAUSES of any document, by `model` or the shipped one for `tagset`, or else for its language."""
+    if not model and not (tagset := tagset or TAGSET_OF_LANGUAGE.get(document.profile.language or "")):
+        log.warning("%s is neither in Spanish nor in English, so no clauses were sought in it.", document.name)
+        return CLAUSES.to_frame()
+    return choose_finder(tagset, model).find(Contract(document.paragraphs))
 
 
 def annotate(document: Document, model: Path | None) -> dict[str, pl.DataFrame]:
-    return {"spans": pl.DataFrame(schema={"label": pl.String, "text": pl.String})}
+    """`spans`: the clauses, with the `first` and `last` position of their paragraphs. `sought`: the labels tried."""
+    finder = _finder_for(document, model)
+    contract = Contract(document.paragraphs if finder else document.paragraphs.clear())
+    clauses = finder.find(contract) if finder else CLAUSES.to_frame()
+    outline = contract.outline
+    first, last = (outline["offset"].search_sorted(clauses[edge], "right") - 1 for edge in ("start", "end"))
+    spans = clauses.with_columns(
+        first=outline["position"].gather(first),
+        last=outline["position"].gather(last),
+        start=clauses["start"] - outline["offset"].gather(first),
+        end=clauses["end"] - outline["offset"].gather(last),
+    )
+    return {
+        "spans": spans,
+        "sought": pl.DataFrame({"label": finder.card.labels if finder else []}, {"label": pl.String}),
+    }
+
+
+def _finder_for(document: Document, model: Path | None) -> ClauseFinder | None:
+    """A user's model takes the place of the shipped one for its language only."""
+    tagset = TAGSET_OF_LANGUAGE.get(document.profile.language or "")
+    if not is_contract(document.profile.kind):
+        return None
+    if model and read_card(model).language == document.profile.language:
+        return load_finder(model)
+    return shipped_finder(tagset) if tagset else None

@@ -1,0 +1,77 @@
+"""Rebuild the shipped clause models: python scripts/build_clause_models.py 3cel, or ... cuad CUAD_FOLDER
+
+The Spanish one learns from labels/clauses/*.txt, whose form labels/clauses/README.md describes.
+`jsonl FILE` writes those contracts as Prodigy spans, for `finatlas train clauses`.
+"""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from finatlas.loader.clauses.segments import Contract
+from finatlas.loader.clauses.tagsets import SHIPPED, load_tagset
+from finatlas.loader.reading.blocks import Block
+from finatlas.loader.reading.paragraphs import to_paragraphs
+from finatlas.training.clauses.fast import train_fast
+from finatlas.training.clauses.labelled import LabelledContract, Span, read_labelled
+
+LABELS = Path(__file__).parent.parent / "labels" / "clauses"
+_LINE = re.compile(r"(?P<mark>[#+]?) ?(?:\[(?P<labels>[?a-z_ ]+)\] )?(?P<text>.+)")
+
+
+def spanish_contracts() -> Iterator[LabelledContract]:
+    for path in sorted(LABELS.glob("*.txt")):
+        for written in path.read_text(encoding="utf-8").split("=== ")[1:]:
+            name, *lines = filter(None, written.split("\n"))
+            yield _contract(name, [_LINE.match(line) for line in lines])
+
+
+def _contract(name: str, lines: list[re.Match[str]]) -> LabelledContract:
+    blocks: list[Block] = []
+    spans: list[Span] = []
+    start = 0
+    for line in lines:
+        text = line["text"]
+        if line["mark"] == "+":
+            blocks[-1] = Block(f"{blocks[-1].text} {text}", blocks[-1].kind)
+        else:
+            blocks.append(Block(text, "heading" if line["mark"] else "table" if " | " in text else "prose"))
+        for label in (line["labels"] or "").split():
+            assert label.lstrip("?") in load_tagset("3cel").labels, label
+            going_on = [span for span in spans if span.label == label and span.end == start - 1]
+            spans = [span for span in spans if span not in going_on]
+            spans.append(Span(label, going_on[0].start if going_on else start, start + len(text)))
+        start += len(text) + 1
+    contract = Contract(to_paragraphs(blocks).with_columns(language=pl.lit("es")))
+    assert len(contract.text) == start - 1, f"reading changed the text of {name}"
+    borderline = [Span(span.label[1:], span.start, span.end) for span in spans if span.label[0] == "?"]
+    return LabelledContract(name, contract, [span for span in spans if span.label[0] != "?"], borderline)
+
+
+def write_jsonl(path: Path) -> None:
+    rows = (
+        {
+            "id": each.name,
+            "text": each.contract.text,
+            "spans": [vars(span) for span in each.spans],
+            "borderline": [vars(span) for span in each.borderline],
+        }
+        for each in spanish_contracts()
+    )
+    path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    match sys.argv[1:]:
+        case ["3cel"]:
+            train_fast(list(spanish_contracts()), SHIPPED / "3cel")
+        case ["cuad", folder]:
+            train_fast(read_labelled(sorted(Path(folder).glob("contracts_*.jsonl"))), SHIPPED / "cuad")
+        case ["jsonl", file]:
+            write_jsonl(Path(file))
+        case _:
+            sys.exit(__doc__)

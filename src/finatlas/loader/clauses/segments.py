@@ -1,0 +1,147 @@
+"""A contract as one text, cut into the pieces that get labels: sentences, table rows and titles."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from finatlas.loader.sentences import sentence_spans
+
+SEGMENTS = pl.Schema(
+    {
+        "position": pl.UInt32(),  # of the paragraph
+        "start": pl.UInt32(),  # characters in the contract's text
+        "end": pl.UInt32(),
+        "page": pl.Int32(),
+        "text": pl.String(),
+        "is_title": pl.Boolean(),
+        "is_item": pl.Boolean(),
+        "section": pl.UInt32(),  # goes up at each title
+        "heading": pl.String(),  # the section's title, and the row's own key if it has one
+        "chapter": pl.String(),  # the title above that one
+        "lead": pl.Int32(),  # for an item of a list, the segment that introduces the list; else -1
+    }
+)
+
+_ORDINAL = (
+    r"(?:(?:d[eé]cim|vig[eé]sim|trig[eé]sim)[oa]? ?)?"
+    r"(?:primer|segund|tercer|cuart|quint|sext|s[eé]p?tim|octav|noven|(?:un|duo)?d[eé]cim|vig[eé]sim|trig[eé]sim)[oa]"
+)
+_ARTICLE = r"(?:art[ií]culo|art\.|cl[aá]usula|base|article|section|clause)"
+_FIGURES = r"\d{1,3}(?:\.\d{1,2}){0,3}"
+_NUMBERING = re.compile(
+    rf"(?i:{_ARTICLE} ?(?:n[°º.]{{1,2}} ?)?(?:{_FIGURES}|{_ORDINAL}|[ivxl]{{1,6}}\b)[°ºª]?[ .:)–—-]+"
+    rf"|{_ORDINAL} ?[.:–—-][ .–—-]*)|{_FIGURES}[°ºª]?[ .)–—-]+|[IVX]{{1,5}}\.[ –—-]+"
+)
+_SUBSECTION = re.compile(r"\d+\.\d|[a-zA-Z]\)")
+_ITEM = re.compile(r"\(?(?:[a-zA-Z]|[ivx]{1,4}|\d{1,2})[°º]?\)|[a-z]\.[ -]|[-–—*] ")
+_RUN_IN = re.compile(r"[^\W\d_][^.:|]{2,90}?(?:[.:][-–—]?(?: |$)|$)|[A-ZÀ-Ý][A-ZÀ-Ý ,]{5,90} (?=[A-Z][a-z])")
+_KEY = re.compile(r"[^:|]{3,70}(?=: | \| )")
+_VERB = re.compile(r"\b(?:\w+r[aá]n|\w+rá|se|es|son|debe|deben|puede|shall|will|may|is|are|means|agrees?)\b", re.I)
+# Bold lines pass for headings, though "Plazo: 12 meses" is the clause itself.
+_STATES_SOMETHING = re.compile(r"\d ?(?:€|%|euros)|\$ ?\d|\w: .{0,40}\d\)? (?:años?|mes|días)|(?:[;,]| or| and)$", re.I)
+_LEADERS = r"(?:\. ?|…){5}\s*\d{1,3}$|…{8}"
+_RUNNING_LINE_REPEATS = 5
+_TITLE_WORDS = 12
+_MAX_LIST_SEGMENTS = 60
+
+
+@dataclass(frozen=True)
+class Contract:
+    paragraphs: pl.DataFrame  # record.PARAGRAPHS
+
+    @cached_property
+    def text(self) -> str:
+        """The paragraphs, without contents pages, with a line end between each two. Offsets refer to this."""
+        return "\n".join(self.outline["text"])
+
+    @cached_property
+    def outline(self) -> pl.DataFrame:
+        """The paragraphs in `text`, each with its `offset`."""
+        length = pl.col("text").str.len_chars() + 1
+        return self.paragraphs.filter(pl.col("kind") != "contents").with_columns(offset=length.cum_sum() - length)
+
+    @cached_property
+    def segments(self) -> pl.DataFrame:
+        return pl.DataFrame(list(_segments(self.outline)), SEGMENTS, orient="row")
+
+
+def _segments(outline: pl.DataFrame) -> Iterator[tuple]:
+    count, section, lead = 0, 0, -1
+    heading = chapter = printed = ""
+    after_title = after_colon = False
+    furniture = (pl.col("kind") == "heading") & (pl.len().over("text") >= _RUNNING_LINE_REPEATS)
+    outline = outline.filter(~furniture & ~pl.col("text").str.contains(_LEADERS))
+    for position, offset, page, breaks, kind, text in outline.select(
+        "position", "offset", "page", "page_breaks", "kind", "text"
+    ).iter_rows():
+        is_item = kind == "list_item" or bool(_ITEM.match(text))
+        if after_colon:
+            lead = count - 1
+        elif not (is_item or kind == "table" or text[0].islower() or _NUMBERING.match(text)):
+            lead = -1
+        for start, end, is_title in _pieces(text, kind):
+            piece = text[start:end]
+            if is_title:
+                chapter = heading if after_title else chapter if _SUBSECTION.match(piece) else ""
+                chapter = chapter or ("" if kind == "heading" else printed)
+                heading, section, lead = piece, section + 1, -1
+                printed = piece if kind == "heading" else printed
+            key = None if is_title else _KEY.match(piece)
+            own = f"{heading} | {key[0]}" if key and _is_title(key[0]) else heading
+            on_page = page and page + bisect_right(breaks, start)
+            in_list = lead if count - lead <= _MAX_LIST_SEGMENTS else -1
+            yield (
+                position,
+                offset + start,
+                offset + end,
+                on_page,
+                piece,
+                is_title,
+                is_item,
+                section,
+                own,
+                chapter,
+                in_list,
+            )
+            count += 1
+            after_title, after_colon = is_title, piece.endswith(":") and not is_title
+
+
+def _pieces(text: str, kind: str) -> Iterator[tuple[int, int, bool]]:
+    """Start, end and whether it is a title, for each segment of a paragraph."""
+    if kind == "heading" and not _STATES_SOMETHING.search(text):
+        yield 0, len(text), True
+        return
+    for line in re.finditer(r"[^\n]+", text):
+        body = _title_end(text, line.start(), line.end())
+        if body > line.start():
+            yield line.start(), body - (text[body - 1] == " "), True
+        if kind in ("table", "heading") and line.end() - body < 300:
+            spans = [(0, line.end() - body)] if body < line.end() else []
+        else:
+            spans = sentence_spans(text[body : line.end()])
+        for start, end in spans:
+            yield body + start, body + end, _is_english_title(text[body + start : body + end])
+
+
+def _title_end(text: str, start: int, end: int) -> int:
+    """Where the text goes on after a numbered title, as in "Art. 12.- Multas: Si la obra..."; else `start`."""
+    number = _NUMBERING.match(text, start, end)
+    title = number and _RUN_IN.match(text, number.end(), end)
+    return title.end() if title and title[0][0].isupper() and _is_title(title[0]) else start
+
+
+def _is_title(text: str) -> bool:
+    return text.count(" ") <= _TITLE_WORDS and not _VERB.search(text)
+
+
+def _is_english_title(sentence: str) -> bool:
+    """Such as "Limitation of Liability.", in the middle of a paragraph."""
+    if len(sentence) > 60 or not sentence.endswith(".") or not _is_title(sentence):
+        return False
+    words = re.findall(r"[^\W\d_]{4,}", sentence)
+    return bool(words) and all(word[0].isupper() for word in words) and not re.search(r"[:|]|\d{3}", sentence)
