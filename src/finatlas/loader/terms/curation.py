@@ -1,17 +1,19 @@
 """What people have decided about terms: the decision log folded into the state in force.
 
-| action            | targets               | value                                                      |
-|-------------------|-----------------------|------------------------------------------------------------|
-| `term.accept`     | terms                 |                                                            |
-| `term.reject`     | terms                 |                                                            |
-| `term.reopen`     | terms                 |                                                            |
-| `term.merge`      | the terms that vanish | `{"into": id}`                                             |
-| `term.split`      | one term              | `{"forms": {form: the id that it gets}}`                   |
-| `term.rename`     | one term              | `{"label": text}`                                          |
-| `term.add`        | one term              | `{"text": text}`                                           |
-| `term.describe`   | one term              | `{"definition": text, "source": text}`, or either          |
-| `glossary.import` |                       | `{"file": name, "entries": [...], "ids": {language: {text: id}}}` |
+| action            | targets               | value                                              |
+|-------------------|-----------------------|----------------------------------------------------|
+| `term.accept`     | terms                 |                                                    |
+| `term.reject`     | terms                 |                                                    |
+| `term.reopen`     | terms                 |                                                    |
+| `term.merge`      | the terms that vanish | `{"into": id}`                                     |
+| `term.split`      | one term              | `{"forms": {form: the id that it gets}}`           |
+| `term.rename`     | one term              | `{"label": text}`                                  |
+| `term.add`        | one term              | `{"text": text}`                                   |
+| `term.describe`   | one term              | `{"definition": text, "source": text}`, or either  |
+| `term.review`     | all that it touches   | `{"steps": [[action, targets, value], ...]}`       |
+| `glossary.import` |                       | `{"file": path, "kept": name, "listing": [...]}`   |
 
+`term.review` is several steps that one undo takes back. `loader.glossary.listing` makes the listing.
 Decisions carry the ids that they need, so folding them loads no language data.
 """
 
@@ -23,6 +25,8 @@ from typing import Any
 from finatlas.workspace.decisions import Decision
 
 SUBJECTS = ("term", "glossary")
+
+Step = tuple[str, list[str], Any]  # action, targets, value
 
 
 @dataclass
@@ -42,14 +46,20 @@ class Curation:
     sources: dict[str, str] = field(default_factory=dict)
     # Each pair once, in the order of its ids, after merges.
     translations: set[tuple[str, str]] = field(default_factory=set)
+    # (term, "label" | "definition" | "source") where a person's text replaces that of an imported glossary.
+    edited: set[tuple[str, str]] = field(default_factory=set)
 
     @classmethod
     def of(cls, decisions: Iterable[Decision]) -> "Curation":
         """Fold the decisions in force, oldest first. Those on other subjects are passed over."""
-        curation = cls()
+        curation, decisions = cls(), list(decisions)
+        imports = {decision.id for decision in imports_in_force(decisions)}
         for decision in decisions:
-            if decision.subject in SUBJECTS:
-                curation._follow(decision)
+            if decision.id in imports and decision.subject == "glossary":
+                curation._import(decision.value["listing"])
+            elif decision.subject == "term":
+                for step in steps_of(decision):
+                    curation._follow(*step)
         curation._settle()
         return curation
 
@@ -67,12 +77,9 @@ class Curation:
             term = self.merged[term]
         return term
 
-    def _follow(self, decision: Decision) -> None:
-        value = decision.value
-        if decision.action == "glossary.import":
-            self._import(value["entries"], value["ids"])
-        for term in decision.targets:
-            match decision.action:
+    def _follow(self, action: str, targets: list[str], value: Any) -> None:
+        for term in targets:
+            match action:
                 case "term.accept":
                     self._judge(term, "accepted")
                 case "term.reject":
@@ -85,11 +92,13 @@ class Curation:
                     self._split(term, value["forms"])
                 case "term.rename":
                     self.labels[term] = value["label"]
+                    self.edited.add((term, "label"))
                 case "term.add":
                     self.added[term] = value["text"]
                     self._judge(self.survivor(term), "accepted")
                 case "term.describe":
                     self._describe(term, value.get("definition"), value.get("source"))
+                    self.edited.update((term, name) for name in value)
 
     def _judge(self, term: str, status: str) -> None:
         self.accepted.discard(term)
@@ -101,6 +110,8 @@ class Curation:
         term, into = self.survivor(term), self.survivor(into)
         if term != into:
             self.merged[term] = into
+            if term in self.accepted and into not in self.rejected:
+                self.accepted.add(into)
             self._judge(term, "candidate")  # the survivor's status now speaks for it
             for texts in (self.definitions, self.sources):
                 if term in texts:
@@ -114,30 +125,35 @@ class Curation:
             self.added.setdefault(new, form)
 
     def _describe(self, term: str, definition: str | None, source: str | None) -> None:
+        """None leaves a text as it is, and "" clears it."""
         for texts, text in ((self.definitions, definition), (self.sources, source)):
-            if text is not None:
+            if text:
                 texts[term] = text
+            elif text is not None:
+                texts.pop(term, None)
 
-    def _import(self, entries: list[dict[str, Any]], ids: dict[str, dict[str, str]]) -> None:
-        heads = [{language: wording["terms"][0] for language, wording in _matchable(entry, ids)} for entry in entries]
-        preferred = {ids[language][text] for head in heads for language, text in head.items()}
-        for entry in entries:
+    def _import(self, listing: list[list[dict[str, Any]]]) -> None:
+        preferred = {next(iter(wording["phrases"])) for entry in listing for wording in entry}
+        for entry in listing:
             equivalents = []
-            for language, wording in _matchable(entry, ids):
-                term = self._list(wording["terms"], ids[language], preferred)
-                self._describe(term, wording.get("definition"), wording.get("source") or entry.get("source"))
-                self._judge(term, wording.get("status", "accepted"))
+            for wording in entry:
+                term = self._list(wording["phrases"], preferred)
+                self._describe(term, wording.get("definition"), wording.get("source"))
+                self.edited -= {(term, name) for name in wording}
+                if wording.get("status") != "candidate":  # which decides nothing, so it undoes nothing
+                    self._judge(term, wording.get("status", "accepted"))
                 equivalents.append(term)
             self.translations.update(combinations(equivalents, 2))
 
-    def _list(self, texts: list[str], ids: dict[str, str], preferred: set[str]) -> str:
-        """Add a term and fold its synonyms in, except those that another entry prefers or has claimed."""
-        head = ids[texts[0]]
-        for text in texts:
-            self.added.setdefault(ids[text], text)
-            if ids[text] not in preferred and ids[text] not in self.merged:
-                self._merge(ids[text], head)
-        self.labels.setdefault(head, texts[0])
+    def _list(self, phrases: dict[str, str], preferred: set[str]) -> str:
+        """Add a term and fold its synonyms in, except those that another entry prefers or a person has split off."""
+        head = next(iter(phrases))
+        for term, text in phrases.items():
+            self.added.setdefault(term, text)
+            if term not in preferred and term not in self.merged and (term[:2], text.lower()) not in self.split:
+                self._merge(term, head)
+        if (head, "label") not in self.edited:
+            self.labels[head] = phrases[head]
         return self.survivor(head)
 
     def _settle(self) -> None:
@@ -146,6 +162,13 @@ class Curation:
         self.translations = {(first, second) for first, second in pairs if first != second}
 
 
-def _matchable(entry: dict[str, Any], ids: dict[str, dict[str, str]]) -> list[tuple[str, dict[str, Any]]]:
-    """An entry's wordings in the languages of the graph."""
-    return [(language, each) for language, each in entry["wordings"].items() if language in ids and each.get("terms")]
+def steps_of(decision: Decision) -> list[Step]:
+    if decision.action == "term.review":
+        return [(action, targets, value) for action, targets, value in decision.value["steps"]]
+    return [(decision.action, decision.targets, decision.value)]
+
+
+def imports_in_force(decisions: Iterable[Decision]) -> list[Decision]:
+    """Oldest first. Importing a file again replaces what it held before."""
+    latest = {decision.value["file"]: decision for decision in decisions if decision.action == "glossary.import"}
+    return sorted(latest.values(), key=lambda decision: decision.id)

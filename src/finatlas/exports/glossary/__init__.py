@@ -1,0 +1,1 @@
+"""Writing glossaries: CSV, Excel, TBX and SKOS, each so that reading it gives the same entries."""

@@ -1,0 +1,1 @@
+"""Reading glossaries: CSV, Excel, TBX and SKOS, all into the same entries."""
