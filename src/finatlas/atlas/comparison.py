@@ -46,12 +46,9 @@ class Comparison:
         """How a term's local community differs: each member's `side` (both, first or second) and two centralities."""
         whole = self.atlas.network()
         items = comparison.equivalents(whole).with_columns(id=whole.terms.filter(pl.col("status") != "rejected")["id"])
-        seed = items.filter(term=whole.find(term))["item"][0]
         sides = []
         for name, within in (("first", first), ("second", second or rest_of(first))):
-            # Where a slice is in another language, the term's translation stands in for it.
-            seeds = self.atlas.network(within).terms.filter("shown").join(items.filter(item=seed), "id", "semi")
-            key = seeds.sort("frequency", "id", descending=[True, False])["id"][0] if len(seeds) else term
+            key = self.counterpart(term, within)
             members = self.atlas.community(key, within).terms.join(items["id", "item"], "id", maintain_order="left")
             sides.append(
                 members.unique("item", keep="first").select("item", "term", "id", pl.col("centrality").alias(name))
@@ -73,6 +70,14 @@ class Comparison:
             "side", pl.sum_horizontal("first_centrality", "second_centrality"), "id", descending=[False, True, False]
         )
 
+    def counterpart(self, term: str, within: Slice) -> str:
+        """The id of the term in a slice, or of its translation where the slice has that more often."""
+        whole = self.atlas.network()
+        present = (
+            self.atlas.network(within).terms[comparison.with_translations(whole, whole.find(term))].filter("shown")
+        )
+        return present.sort("frequency", "id", descending=[True, False])["id"][0] if len(present) else term
+
     def trend(
         self, terms: Sequence[str] = (), concepts: Sequence[str] = (), within: Slice = EVERYTHING
     ) -> pl.DataFrame:
@@ -80,11 +85,8 @@ class Comparison:
         if not terms and not concepts:
             raise WrongCall("Name a term or a concept to count.")
         whole, items = self.atlas.network(), {}
-        groups = comparison.equivalents(whole)
         for term in map(whole.find, [terms] if isinstance(terms, str) else terms):
-            items[whole.terms["label"][term]] = groups.filter(item=groups.filter(term=term)["item"][0])[
-                "term"
-            ].to_numpy()
+            items[whole.terms["label"][term]] = comparison.with_translations(whole, term)
         if concepts:
             placements = self._placements()
             names = {fold(name): name for name in placements["item"].unique().sort()}
@@ -119,7 +121,7 @@ class Comparison:
         return self._placements()["item"].unique().sort().to_list()
 
     def _placements(self) -> pl.DataFrame:
-        lists = self.atlas.graph.read("terms/concepts")
+        lists = self.atlas.graph.read("terms/concepts", taxonomy=None)
         placed = pl.DataFrame({"id": lists["id"][0], "item": lists["concept"][0]}).cast(pl.String).unique()
         return self.atlas.network().terms.filter("shown").join(placed, "id").select("term", "item")
 

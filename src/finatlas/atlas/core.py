@@ -118,6 +118,18 @@ class Atlas:
         self.close()
         return self.graph.server.stop()
 
+    def status(self, *, start: bool = False) -> dict[str, Any]:
+        """The workspace's size and state, and how a Bolt client reaches its database, which `start` starts."""
+        if start:
+            self.graph.address()
+        return {
+            "workspace": str(self.workspace.folder),
+            **self.size(),
+            "waiting_decisions": len(self.pending()),
+            "anonymised": self.workspace.settings().anonymise,
+            **self.graph.status(),
+        }
+
     # The corpus
 
     def add(
@@ -145,8 +157,11 @@ class Atlas:
             return self._update(lambda update: update.intake.add(paths, {}, {folder.as_posix(): "uploads"}), **options)
 
     def add_sample(self) -> Changes:
-        """Add the documents that come with finatlas, about fictional companies."""
-        return self.add(SAMPLE / "documents", SAMPLE / "metadata.csv")
+        """Add the sample, about fictional companies. In the default workspace it gives way to your own documents."""
+        from finatlas.loader.reading.metadata import read_metadata
+
+        metadata = read_metadata(SAMPLE / "metadata.csv")
+        return self._update(lambda update: update.intake.add_sample(SAMPLE / "documents", metadata))
 
     def remove(self, names: str | Iterable[str]) -> Changes:
         """Remove documents by name. If one is unknown, none is removed."""

@@ -109,8 +109,6 @@ def undo(atlas: Atlas, number: int | None) -> None:
 
 
 def report(atlas: Atlas, changes: Changes | None = None) -> None:
-    kinds = ("added", "replaced", "unchanged", "removed")
-    counts = [f"{len(names)} {kind}" for kind in kinds if (names := getattr(changes, kind, None))]
     size = atlas.size()
     summary = f"The graph has {size['documents']:,} documents, {size['terms']:,} terms and {size['edges']:,} edges."
-    say(f"Documents: {', '.join(counts)}. {summary}" if counts else summary, result=True)
+    say(f"Documents: {changes.summary}. {summary}" if changes and changes.summary else summary, result=True)

@@ -25,6 +25,9 @@ log = logging.getLogger(__name__)
 
 Metadata = Mapping[str, Mapping[str, Any]]  # fields of a profile, by file name or path
 
+_SAMPLE = "sample"  # stands for the folder of the shipped documents
+_PARTIAL = "-partial"
+
 
 @dataclass
 class Changes:
@@ -35,6 +38,12 @@ class Changes:
     unchanged: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     failures: list[UnreadableFile] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        """Such as "2 added, 1 unchanged"."""
+        kinds = ("added", "replaced", "unchanged", "removed")
+        return ", ".join(f"{len(getattr(self, kind)):,} {kind}" for kind in kinds if getattr(self, kind))
 
 
 def corrections_by_document(decisions: Iterable[Decision]) -> dict[str, dict[str, Any]]:
@@ -48,6 +57,26 @@ def corrections_by_document(decisions: Iterable[Decision]) -> dict[str, dict[str
 
 def profile_of(entry: Entry, corrections: Mapping[str, Mapping[str, Any]]) -> Profile:
     return settle_profile(Profile(**entry.profile), PurePosixPath(entry.origin).name, corrections.get(entry.id, {}))
+
+
+class _Known:
+    """Finds the document that a file already is: the one from the same path, or a copy under the same name."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._entries: dict[str | tuple[str, str], Entry] = {}
+        for entry in entries:
+            self.add(entry)
+
+    def add(self, entry: Entry) -> Entry:
+        self._entries[entry.origin] = self._entries[self._copy(entry.origin, entry.content_hash)] = entry
+        return entry
+
+    def find(self, origin: str, content_hash: str) -> Entry | None:
+        return self._entries.get(origin) or self._entries.get(self._copy(origin, content_hash))
+
+    @staticmethod
+    def _copy(origin: str, content_hash: str) -> tuple[str, str]:
+        return PurePosixPath(origin).name, content_hash.removesuffix(_PARTIAL)
 
 
 class Intake:
@@ -70,7 +99,7 @@ class Intake:
         sources, failures = list_sources(paths)
         given = _match_metadata(metadata, [source.origin for source in sources])
         corrections = corrections_by_document(self.workspace.decisions.entries())
-        before, offered, described = dict(self.entries), {}, {}
+        before, known, offered, described = dict(self.entries), _Known(self.entries.values()), {}, {}
 
         def jobs() -> Iterator[Job]:
             for done, (source, content) in enumerate(contents(sources, failures)):
@@ -78,10 +107,10 @@ class Intake:
                 origin = source.origin
                 for folder, alias in (aliases or {}).items():
                     origin = origin.replace(folder, alias, 1)
-                entry = self._identify(self._hide(origin), content, before | offered)
+                entry = self._identify(self._hide(origin), content, known)
                 if entry.id in offered:
                     continue  # a second copy of the same file
-                offered[entry.id] = entry
+                offered[entry.id] = known.add(entry)
                 fields = given.get(source.origin, {})
                 described[entry.id] = {
                     name: self._hide(value) if name == "title" else value for name, value in fields.items()
@@ -100,7 +129,20 @@ class Intake:
                 self._keep(offered[job.key], result)
         taken = offered.keys() - unread
         self._record_metadata({key: described[key] for key in sorted(taken)}, corrections)
-        return self._changes(before, taken, failures)
+        changes = self._changes(before, taken, failures)
+        sample = [entry for key, entry in before.items() if _is_sample(entry) and key not in taken]
+        if sample and changes.added and self.workspace.is_default:
+            log.info("The sample's fictional documents give way to yours.")
+            changes.removed = self.remove(sample).removed
+        return changes
+
+    def add_sample(self, folder: Path, metadata: Metadata) -> Changes:
+        if self.entries and not any(map(_is_sample, self.entries.values())):
+            raise FinatlasError(
+                f"The workspace {self.workspace.folder} holds your documents, which the fictional sample must not "
+                "mix with. Give the demo a folder of its own with --workspace."
+            )
+        return self.add([folder], metadata, {folder.resolve().as_posix(): _SAMPLE})
 
     def remove(self, entries: Iterable[Entry]) -> Changes:
         ids = {entry.id for entry in entries}
@@ -129,19 +171,17 @@ class Intake:
             save_annotations(result.annotations, stored[job.key].annotations)
         return list(stored.values())
 
-    def _identify(self, origin: str, content: bytes, known: Mapping[str, Entry]) -> Entry:
+    def _identify(self, origin: str, content: bytes, known: "_Known") -> Entry:
         """The entry for this file, marked incomplete if it has to be read."""
         # Salted where names are hidden, so that holding a copy of a file does not prove that it is here.
         digest = hashlib.sha256(self.pseudonymiser.secret if self.pseudonymiser else b"")
         digest.update(content)
         digest.update(PurePosixPath(origin).suffix.lower().encode(errors="replace"))  # .md and .txt read differently
-        content_hash, name = digest.hexdigest()[:32], PurePosixPath(origin).name
-        same_place = (entry for entry in known.values() if entry.origin == origin)
-        copies = (e for e in known.values() if e.content_hash == content_hash and PurePosixPath(e.origin).name == name)
-        entry = next(same_place, None) or next(copies, None)
+        content_hash = digest.hexdigest()[:32]
+        entry = known.find(origin, content_hash)
         if entry is None:
             key = hashlib.sha256(f"{origin}\n{content_hash}".encode(errors="replace")).hexdigest()[:16]
-            while key in known:
+            while key in self.entries:
                 key += "+"
             return Entry(key, origin, content_hash, {}, complete=False)
         is_read = entry.content_hash == content_hash and self.workspace.record_path(content_hash).exists()
@@ -155,7 +195,7 @@ class Intake:
     def _keep(self, entry: Entry, result: Processed) -> None:
         record = result.record
         if not record.complete:  # OCR will give other text from the same bytes
-            entry = replace(entry, content_hash=f"{entry.content_hash}-partial")
+            entry = replace(entry, content_hash=entry.content_hash + _PARTIAL)
         record.save(self.workspace.record_path(entry.content_hash))
         self.entries[entry.id] = replace(entry, profile=asdict(record.profile), complete=record.complete)
         save_annotations(result.annotations, self._annotations(entry, result.profile))
@@ -186,6 +226,10 @@ class Intake:
                 is_same = before[entry.id].content_hash == entry.content_hash
                 (changes.unchanged if is_same else changes.replaced).append(name)
         return changes
+
+
+def _is_sample(entry: Entry) -> bool:
+    return entry.origin.startswith(f"{_SAMPLE}/")
 
 
 def _match_metadata(metadata: Metadata, origins: list[str]) -> dict[str, dict[str, Any]]:

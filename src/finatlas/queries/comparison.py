@@ -27,6 +27,11 @@ def equivalents(network: TermNetwork) -> pl.DataFrame:
     return groups.filter(pl.col("status") != "rejected").select("term", pl.min("term").over("item").alias("item"))
 
 
+def with_translations(network: TermNetwork, term: int) -> np.ndarray:
+    items = equivalents(network)
+    return items.filter(item=items.filter(term=term)["item"][0])["term"].to_numpy()
+
+
 def distinctive_terms(first: TermNetwork, second: TermNetwork) -> pl.DataFrame:
     """A term and its translations count as one, against the words of the languages that it has a term in.
 

@@ -87,6 +87,23 @@ class Graph:
             )
         return own or self.server.ensure_running()
 
+    def status(self) -> dict[str, str | None]:
+        """Whether the database is up, and what a Bolt client needs. It starts nothing."""
+        if own := own_server():
+            with explaining_failures(own):
+                self._driver(own).verify_connectivity()
+            return {"database": "your own", "uri": own.uri, "user": own.user, "password_file": None}
+        generation = self.workspace.catalogue().generation
+        if generation is None or generation.server:
+            return {"database": "none", "uri": generation and generation.server, "user": None, "password_file": None}
+        address, state = self.server.address(), "running" if self.server.running() else "stopped"
+        return {
+            "database": state,
+            "uri": address.uri,
+            "user": address.user,
+            "password_file": str(self.server.password_file),
+        }
+
     def close(self) -> None:
         with self._lock:
             while self._drivers:

@@ -24,6 +24,7 @@ _ROWS = pl.Schema(
         "text": pl.String(),
         "company": pl.String(),
         "year": pl.Int64(),
+        "language": pl.String(),
         "id": pl.String(),
     }
 )
@@ -31,7 +32,7 @@ _ROWS = pl.Schema(
 
 @dataclass(frozen=True)
 class Passages:
-    rows: pl.DataFrame  # document, page, heading, text, company, year, id: those asked for
+    rows: pl.DataFrame  # document, page, heading, text, company, year, language, id: those asked for
     by_document: pl.DataFrame  # document, company, year, passages: all of them, every copy counted
     pattern: str  # a regular expression for the words to highlight
 

@@ -30,15 +30,16 @@ class Settings:
     models: dict[str, str] = field(default_factory=dict)  # folders under `models`, by task
 
 
-def default_folder(name: str = "workspace") -> Path:
-    return Path(os.environ.get("FINATLAS_WORKSPACE") or user_data_path("finatlas") / name)
+def _default_folder() -> Path:
+    return (user_data_path("finatlas") / "workspace").resolve()
 
 
 class Workspace:
     """Nothing is created until something is written."""
 
     def __init__(self, folder: Path | str | None = None) -> None:
-        self.folder = Path(folder or default_folder()).expanduser().resolve()
+        self.folder = Path(folder or os.environ.get("FINATLAS_WORKSPACE") or _default_folder()).expanduser().resolve()
+        self.is_default = self.folder == _default_folder()
         self.records = self.folder / "records"
         self.models = self.folder / "models"
         self.cache = self.folder / "cache"

@@ -1,0 +1,102 @@
+"""The corpus: upload and remove documents, and correct what was guessed about them."""
+
+import polars as pl
+import streamlit as st
+
+from finatlas.dashboard.downloads import offer_table
+from finatlas.dashboard.session import Session
+from finatlas.dashboard.text import literal
+from finatlas.loader.intake import Changes
+
+_EDITABLE = ("company", "year", "sector", "kind", "title")
+_TURN, _OUTCOME = "documents-turn", "documents-outcome"
+
+
+def show(session: Session) -> None:
+    st.header("Documents", anchor=False)
+    if changes := st.session_state.pop(_OUTCOME, None):
+        _report(changes)
+    is_empty = session.atlas.workspace.catalogue().generation is None
+    if is_empty:
+        st.write("The workspace is empty. Add reports, filings or contracts in Spanish, English or French.")
+    if not session.read_only:
+        _upload(session, is_empty)
+    if not is_empty:
+        _table(session)
+
+
+def _finish(changes: Changes | None = None) -> None:
+    st.session_state[_OUTCOME] = changes
+    st.session_state[_TURN] = st.session_state.get(_TURN, 0) + 1  # new keys empty the widgets
+    st.rerun()
+
+
+def _report(changes: Changes) -> None:
+    if changes.summary:
+        st.success(f"Documents: {changes.summary}.")
+    for failure in changes.failures:
+        st.error(literal(failure))
+
+
+def _upload(session: Session, is_empty: bool) -> None:
+    label = "PDF, HTML, DOCX, Markdown, text, EDGAR filings or ZIP archives"
+    files = st.file_uploader(label, accept_multiple_files=True, key=f"upload-{st.session_state.get(_TURN)}")
+    row = st.container(horizontal=True, vertical_alignment="center")
+    pressed = row.button("Add to the graph", type="primary", disabled=not files)
+    if is_empty and row.button("Try the sample"):
+        _finish(session.update(lambda atlas: atlas.add_sample()))
+    anonymise = session.atlas.workspace.settings().anonymise
+    if anonymise:
+        row.caption("This workspace replaces personal data before anything is stored.")
+    elif is_empty:
+        anonymise = row.checkbox("Anonymise this workspace, for good")
+    contents = {file.name: file.getvalue() for file in files} if pressed else {}
+    if contents and len(contents) < len(files):
+        st.error("Two of these files have the same name. Rename one, or put them in folders in a ZIP archive.")
+    elif contents:
+        _finish(session.update(lambda atlas: atlas.upload(contents, anonymise=anonymise)))
+
+
+def _table(session: Session) -> None:
+    documents = session.atlas.documents(session.within)
+    shown = documents.select("name", pl.col("guessed").list.join(", "), *_EDITABLE[:4], "language", "pages", "title")
+    columns = {
+        "year": st.column_config.NumberColumn(format="%d", min_value=1000, max_value=2999, step=1),
+        "guessed": st.column_config.Column(help="These fields were guessed. Correct them, or confirm them."),
+        "chosen": st.column_config.CheckboxColumn("", width=40),
+    }
+    if session.read_only:
+        st.dataframe(shown, hide_index=True, column_config=columns, placeholder="")
+        offer_table(documents, "documents")
+        return
+    key = f"documents-{st.session_state.get(_TURN)}-{hash(tuple(shown['name']))}"
+    edited = st.data_editor(
+        shown.select(pl.lit(False).alias("chosen"), pl.all()),
+        key=key,
+        hide_index=True,
+        column_config=columns,
+        disabled=("name", "guessed", "language", "pages"),
+        placeholder="",
+    )
+    edits = {
+        shown["name"][int(row)]: fields
+        for row, changed in st.session_state[key]["edited_rows"].items()
+        if (fields := {field: value for field, value in changed.items() if field in _EDITABLE})
+    }
+    _actions(session, edits, edited.filter("chosen"))
+    offer_table(documents, "documents")
+
+
+def _actions(session: Session, edits: dict[str, dict], chosen: pl.DataFrame) -> None:
+    row = st.container(horizontal=True)
+    if row.button("Save corrections", disabled=not edits):
+        session.atlas.describe_documents(edits)
+        _finish()
+    if row.button("Confirm the chosen", disabled=chosen.is_empty(), help="What was guessed about them is right."):
+        session.atlas.describe_documents({each.pop("name"): each for each in chosen["name", *_EDITABLE[:4]].to_dicts()})
+        _finish()
+    with row.popover("Remove the chosen", disabled=chosen.is_empty()):
+        st.write(f"This takes {len(chosen)} documents out of the graph. Your own files stay where they are.")
+        pressed = st.button("Remove", type="primary")
+    if pressed:
+        _finish(session.update(lambda atlas: atlas.remove(chosen["name"])))
