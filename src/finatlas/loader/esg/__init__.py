@@ -1,0 +1,1 @@
+"""Environmental, social and governance sentences."""
