@@ -42,8 +42,9 @@ class Scorer:
     second: Network  # judges it again, knowing what the first made of its parts and of the phrases that hold it
     threshold: float
     terms: pl.DataFrame  # TERMS: those that it was trained on
-    trusts_terms: bool  # whether they are terms wherever they occur, as a glossary's are
-    uses_shipped: bool  # whether the shipped glossary is among them
+    refused: pl.DataFrame = field(default_factory=TERMS.to_frame)  # phrases that were judged to be no terms
+    trusts_terms: bool = False  # whether `terms` are terms wherever they occur, as a glossary's are
+    uses_shipped: bool = False  # whether the shipped glossary is among them
     _known: dict[str, KnownTerms] = field(default_factory=dict, init=False, repr=False)
 
     def known(self, language: str) -> KnownTerms:
@@ -57,11 +58,10 @@ class Scorer:
         return 1 / (1 + np.exp(-self.second.logits(features.matrix, around)))
 
     def save(self, folder: Path) -> None:
-        lines = "\n".join(f"{language}\t{' '.join(text.split())}" for language, text in self.terms.iter_rows())
         arrays = {"first_hidden": self.first.hidden, "first_output": self.first.output}
         arrays |= {"second_hidden": self.second.hidden, "second_output": self.second.output}
         arrays |= {name: np.array(getattr(self, name)) for name in ("threshold", "trusts_terms", "uses_shipped")}
-        arrays |= {"terms": np.frombuffer(lines.encode(), np.uint8), "version": np.array(VERSION)}
+        arrays |= {"terms": _packed(self.terms), "refused": _packed(self.refused), "version": np.array(VERSION)}
         save_arrays(folder / WEIGHTS, arrays)
 
 
@@ -79,12 +79,21 @@ def _read(folder: Path) -> Scorer:
     with model_arrays(folder / WEIGHTS) as arrays:
         if arrays["version"] != VERSION:
             raise FinatlasError(f"The model in {folder} was trained by another version of finatlas. Train it again.")
-        rows = [line.split("\t") for line in arrays["terms"].tobytes().decode().splitlines()]
         return Scorer(
             Network(arrays["first_hidden"], arrays["first_output"]),
             Network(arrays["second_hidden"], arrays["second_output"]),
             float(arrays["threshold"]),
-            pl.DataFrame(rows, TERMS, orient="row"),
+            _unpacked(arrays["terms"]),
+            _unpacked(arrays["refused"]),
             bool(arrays["trusts_terms"]),
             bool(arrays["uses_shipped"]),
         )
+
+
+def _packed(terms: pl.DataFrame) -> Array:
+    lines = "\n".join(f"{language}\t{' '.join(text.split())}" for language, text in terms.iter_rows())
+    return np.frombuffer(lines.encode(), np.uint8)
+
+
+def _unpacked(lines: Array) -> pl.DataFrame:
+    return pl.DataFrame([line.split("\t") for line in lines.tobytes().decode().splitlines()], TERMS, orient="row")

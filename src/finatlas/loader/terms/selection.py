@@ -48,7 +48,8 @@ def scored_phrases(text: Text, scorer: Scorer) -> pl.DataFrame:
         phrases = pl.concat([phrases, listed.filter(~pl.col("spelling").is_in(commonplace))])
         lifted = _LISTED_SCORE + (1 - _LISTED_SCORE) * pl.col("score")
         phrases = phrases.with_columns(score=pl.when(pl.col("spelling").is_null()).then("score").otherwise(lifted))
-    return phrases.unique("key", keep="first", maintain_order=True)
+    refused = [phrase_key(phrase, text.language) for phrase in scorer.refused.filter(language=text.language)["text"]]
+    return phrases.filter(~pl.col("key").is_in(refused)).unique("key", keep="first", maintain_order=True)
 
 
 def tagged_phrases(tagged: pl.DataFrame, language: str) -> pl.DataFrame:
