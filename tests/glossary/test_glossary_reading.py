@@ -84,6 +84,13 @@ def test_commas_separate_synonyms_unless_they_belong_to_one(read):
     ]
 
 
+def test_synonyms_of_no_stated_language_go_with_the_column_on_their_left(read, caplog):
+    assert terms(read("a.csv", "en,es,synonyms\nnet debt,deuda neta,DFN\n")) == [
+        {"en": ["net debt"], "es": ["deuda neta", "DFN"]}
+    ]
+    assert '"synonyms" is read as being in "es"' in caplog.text
+
+
 def test_an_acronym_in_brackets_is_a_phrase_of_its_own():
     phrases = phrases_of(["VAT (value added tax)", "security (finance)"], "en")
     assert list(phrases.values()) == ["value added tax", "VAT", "security (finance)"]

@@ -104,7 +104,7 @@ def tidied(entries: Iterable[Entry]) -> list[Entry]:
             for name in ("definition", "source"):
                 add_text(wording, name, getattr(entry, name) or "")
                 setattr(entry, name, None)
-        if any(wording.terms for wording in entry.wordings.values()):
+        if any(re.search(r"\w", term) for wording in entry.wordings.values() for term in wording.terms):
             kept.append(entry)
     return kept
 

@@ -25,12 +25,12 @@ Cells = list[tuple[Column, str]]
 
 
 def status_of(word: str) -> str | None:
-    return _STATUSES.get(fold(word))
+    return _STATUSES.get(fold(word).rstrip(".!"))
 
 
 def table_entries(path: Path) -> list[Entry]:
     table = read_table(path, dict.fromkeys(HEADERS, ()))
-    columns = _columns(table.columns)
+    columns = _with_languages(path.name, _columns(table.columns))
     if not any(column.field == "term" for column in columns):
         if table.width > 1:
             found = ", ".join(table.columns)[:200]
@@ -66,6 +66,22 @@ def _columns(headers: list[str]) -> list[Column]:
             columns[place] = replace(column, field="note")
         taken.add((column.field, column.language))
     return columns
+
+
+def _with_languages(file: str, columns: list[Column]) -> list[Column]:
+    """Where each column of terms has its language, synonyms of none belong to the nearest one on their left."""
+    languages = [column.language for column in columns if column.field == "term"]
+    if len(languages) < 2 or None in languages:
+        return columns
+    settled, language = [], languages[0]
+    for column in columns:
+        language = column.language if column.field == "term" else language
+        if column.field == "synonyms" and column.language is None:
+            column = replace(column, language=language)
+            message = '%s: "%s" is read as being in "%s". A header such as "synonyms_fr" says otherwise.'
+            logging.getLogger(__name__).warning(message, file, column.name, language)
+        settled.append(column)
+    return settled
 
 
 def _read_row(entry: Entry, cells: Cells, file: str) -> None:
