@@ -147,7 +147,7 @@ class Entities:
         decided = set()
         for decision in self._atlas.decisions("entity"):
             value = decision.value or {}
-            ids = [*decision.targets, value.get("into"), *value.get("keys", ())]
+            ids = [*decision.targets, value.get("into", ""), *value.get("keys", ())]
             decided |= {frozenset((one, other)) for one in ids for other in ids}
         return likely_pairs(self._all(), decided)
 

@@ -1,6 +1,7 @@
 """Organisations and their roles, read from the graph."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import polars as pl
 
@@ -15,7 +16,8 @@ from finatlas.queries.suggestions import near_matches
 _TEXT, _WHOLE, _REAL = pl.String(), pl.Int64(), pl.Float64()
 _ENTITIES = {"name": _TEXT, "mentions": _WHOLE, "documents": _WHOLE, "aliases": pl.List(_TEXT)}
 _ENTITIES |= dict.fromkeys(("lei", "cik", "rssd", "id", "filing_cik"), _TEXT)
-_EVIDENCE = dict.fromkeys(("filer", "role", "entity"), _TEXT) | {"score": _REAL, "relevance": _REAL}
+_EVIDENCE: dict[str, pl.DataType] = dict.fromkeys(("filer", "role", "entity"), _TEXT)
+_EVIDENCE |= {"score": _REAL, "relevance": _REAL}
 _EVIDENCE |= {"validated": pl.Boolean(), "document": _TEXT, "page": _WHOLE, "year": _WHOLE}
 _EVIDENCE |= dict.fromkeys(("text", "filer_id", "entity_id"), _TEXT)
 _TERMS = {"term": _TEXT, "language": _TEXT, "count": _WHOLE, "pmi": _REAL, "npmi": _REAL, "weight": _REAL, "id": _TEXT}
@@ -44,7 +46,7 @@ def named_like(entities: pl.DataFrame, text: str) -> pl.DataFrame:
     return entities.filter(fold_column(spellings).str.contains(fold(text), literal=True))
 
 
-def find_entity(entities: pl.DataFrame, text: str) -> dict:
+def find_entity(entities: pl.DataFrame, text: str) -> dict[str, Any]:
     """The row for an id, a number, or a name in any spelling. Of several, the most mentioned."""
     key, number = name_key(text), text.strip().upper()
     tests = (
@@ -61,9 +63,9 @@ def find_entity(entities: pl.DataFrame, text: str) -> dict:
     for row, aliases in enumerate(entities["aliases"].to_list()):
         if key and key in map(name_key, aliases):
             return entities.row(row, named=True)
-    raise NotFound(
-        "organisation", text, near_matches(text, entities["name"].to_list()), "`finatlas entities` lists them."
-    )
+    names = entities["name"].to_list()
+    openings = [" ".join(fold(name).split()[: len(text.split())]) for name in names]
+    raise NotFound("organisation", text, near_matches(text, names, openings), "`finatlas entities` lists them.")
 
 
 def checked_roles(roles: str | Sequence[str]) -> list[str] | None:

@@ -40,7 +40,10 @@ class _Pieces:
         self.article = article = rf"(?:(?:{own['article']})(?:\b|(?<=['’])) ?)"
         self.qualifier = own.get("qualifier", "").replace("{function}", own["function"])
         joined = rf"(?:,? (?:{own['and']}) |, |/| & )"
-        bracket = r"(?:,? ?\([^()\n]{0,200}\))"
+        inside = r"[^()\n]"
+        for _ in range(2):  # "(as successor to § (formerly §))"
+            inside = rf"(?:[^()\n]|\({inside}{{0,120}}+\))"
+        bracket = rf"(?:,? ?\({inside}{{0,240}}+\))"
         modifiers = rf"(?:(?!(?:{own['function']})\b)[\w%/.-]{{1,30}}[ -]){{0,{own['modifiers']}}}?"
         # "master servicer", "depositor"
         self.capacity = capacity = rf"{modifiers}(?:{self.role}|{own['capacity']})s?{self.qualifier}"
@@ -50,16 +53,16 @@ class _Pieces:
         # What follows it in "Trustee and Paying Agent".
         self.tail = rf"{self.qualifier}(?:{joined}{article}?{capacity}){{0,3}}"
         # ", a Delaware corporation with offices at 1 Main Street, Dover", "(formerly §)"
-        words = rf"(?:(?! {own['acting']} )[^,;()§\n])"
+        words = rf"(?:(?! {own['acting']} |(?-i:(?<=[a-z]{{3}})\. [A-Z]))[^,;()§\n])"
         address = rf"(?:, (?-i:[A-Z0-9]){words}{{0,50}}+){{0,5}}"
         clause = rf"(?:,? (?:{own['describes']})\b{words}{{0,160}}+(?:(?<= to | as | of | de )§)?+{address})"
-        self.aside = rf"\.?(?:{bracket}|{clause}){{0,7}}"
+        self.aside = rf"(?:\.(?=,| (?-i:[a-z(])))?(?:{bracket}|{clause}){{0,7}}"
         self.listed = rf"(?P<holders>(?:the )?§(?:{bracket}?(?:, |,? (?:{own['and']}) |; )(?:the )?§){{0,24}})"
 
 
 def _left(piece: _Pieces) -> dict[str, str]:
     own, holders, phrase = piece.own, piece.listed + piece.aside, piece.phrase
-    opening = rf"""\((?:[^()§\n]{{0,140}}?["“«‘'] ?|(?:[^()§\n]{{0,40}} )?(?={piece.article}))"""
+    opening = rf"""\((?:[^()\n]{{0,140}}?["“«‘'] ?|(?:[^()§\n]{{0,40}} )?(?={piece.article}))"""
     return {
         "as": rf"{holders} ?,?\s{own['acting']} ?{phrase}$",
         "is": rf"{holders},? {own['is']} ?{phrase}$",

@@ -58,7 +58,7 @@ def name_key(name: str) -> str:
 @cache
 def _known_keys() -> dict[str, str]:
     """From the other names of well-known organisations to the key of the first."""
-    keys = {}
+    keys: dict[str, str] = {}
     for name, *others in WELL_KNOWN:
         words, forms = split_name(name)
         keys |= {"".join(split_name(other)[0]): ":".join(("".join(words), *forms)) for other in others}

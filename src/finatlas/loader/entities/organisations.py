@@ -20,6 +20,7 @@ from finatlas.loader.entities.names import complete_keys, name_key, split_name
 from finatlas.loader.entities.phrases import RUN, cued_names, names_in
 from finatlas.loader.entities.short_names import defined_names, shortenings
 
+_COVER = 10_000  # characters
 _WORD_BEFORE = re.compile(r"([\w.&]+) $")
 _CAPITAL_AFTER = re.compile(r" (?:of )?([A-ZÀ-Þ][\w-]*)")
 
@@ -72,6 +73,8 @@ def survey(text: str, language: str, given: Sequence[str] = ()) -> Survey:
     given = [" ".join(name.split()) for name in given if name_key(name)]
     counts = _collect_names(text, language)
     counts.update(given)
+    for name in given:  # FORD MOTOR COMPANY looks like a heading until one knows of Ford Motor
+        counts.update(re.findall(rf"{re.escape(name)} (?:company|corporation)\b", text[:_COVER], re.IGNORECASE)[:1])
     keys = _keys(counts, given[0] if given else None)
     given_keys = [_fullest(name, keys) for name in given]
     flat = text.replace("\n", " ")  # a name may run over the end of a line

@@ -26,7 +26,7 @@ from finatlas.loader.entities.names import form_at
 _LETTER = "A-Za-zÀ-ÖØ-öø-ž0-9"
 _REST = rf"[{_LETTER}]*(?:[&/.+-][{_LETTER}]+|['’][A-ZÀ-Þa-rt-zà-ÿ][{_LETTER}]*)*"
 _SHORTENED = (
-    r"S\.[pàa]\.[Ar]\.(?:l\.)?|(?:[A-Z]\.){1,5}(?:[A-Z](?-u:\b))?"
+    r"S\.[pàa]\.[Ar]\.(?:l\.)?|(?:[A-Z]\.){1,5}(?:[A-Z] \.|[A-Z](?-u:\b))?"
     r"|(?:Inc|INC|Corp|CORP|Co|CO|Ltd|LTD|St|Bros|Cía|No|Pty|Pte)\."
 )
 _FIRST = rf"(?:(?-u:\b)(?:{_SHORTENED}|(?:[ei]|[0-9]{{1,4}} ?)?[A-Z]{_REST}|[0-9]i(?-u:\b))|[À-ÖØ-Þ]{_REST})"
@@ -51,9 +51,12 @@ _FORM_STARTS = frozenset(
     for spellings in lexicon.rules("legal_forms")["forms"].values()
     for spelling in spellings.split("|")
 )
-_INNER_WORDS = frozenset({"acquisition", "merger", "settlement", "agents", "issuer", "depositor", "member", "plan"})
+_INNER_WORDS = frozenset(
+    {"acquisition", "merger", "settlement", "advisor", "adviser", "agents", "issuer", "depositor", "member", "plan"}
+)
 _TAKE_OF = frozenset({"exchange", "department", "commission", "authority", "agency", "institute", "association"})
 _AFTER_AND = frozenset({"trust", "savings", "loan", "company", "co", "sons", "associates", "partners", "cia", "cie"})
+_FORMS = frozenset({"inc", "llc", "llp", "ltd", "plc", "lp", "corp", "co", "sa", "na", "incorporated"})
 _MAX_WORDS = 14
 
 
@@ -120,8 +123,10 @@ def _can_be_name(phrase: _Phrase, language: str, cue: str) -> bool:
 
 def _tells(word: str) -> bool:
     """Whether a word helps to tell one organisation from another."""
-    return word[0].isalpha() and not any(
-        word in words for words in (GENERIC, PLACES, HEADS, LINKS, CONJUNCTIONS, ARTICLES)
+    return (
+        word[0].isalpha()
+        and word not in _FORMS
+        and not any(word in words for words in (GENERIC, PLACES, HEADS, LINKS, CONJUNCTIONS, ARTICLES))
     )
 
 
@@ -161,6 +166,9 @@ def _can_start(written: list[str], words: list[str], at: int) -> bool:
         return False
     if word in STOP:
         return written[at].endswith(".") and len(word) < 3 and written[at][-2].isupper()  # an initial
+    is_opener = word.endswith("ly") and len(word) > 8  # Separately, Ultimately
+    if is_opener or (word.endswith("ing") and following in _KNOWN and following not in GENERIC):
+        return word_kind(written[at], "en") != "common"
     if word in ARTICLES:
         return written[at][0].isupper() and following in BANKS - {"banco", "banque", "banca"}  # La Caixa
     return word[0].isalnum() and word not in LINKS and word not in CONJUNCTIONS and not _SERIES.fullmatch(written[at])
@@ -354,6 +362,8 @@ def _has_formal_name(phrase: _Phrase, language: str) -> bool:
     if form[-1] in _EVERYDAY_FORMS and not phrase.written[-1].endswith(".") and "&" not in words:
         if shouted and not HEADS.intersection(words):
             return bool(kinds - {"common"})
+        if len(words) > 2 and words[-1] in ("insurance", "assurance", "trust"):
+            return True
         is_enough = len(words) > 1 if form[-1] == "company" else form[-1] == "corporation"
         return bool(kinds - {"common"}) or (bool(telling) and is_enough)
     if len(form) == 1 and (form[0] in ("limited", "incorporated", "sme", "spa") or form[0] in _STRICT_FORMS):

@@ -140,7 +140,7 @@ def _precedes(form: str, masked: _Masked, forms: Forms, match: re.Match[str], wo
         return word[0][0].isupper() and bool(forms.cover_ends.match(after)) and _is_cover(masked, forms, match)
     if form == "defined":
         is_closed = re.match(r"""(?: [^()"“”«»]{1,30}?)?[,.]? ?["”»’']|\)""", after)
-        is_owner = _is_plural(word) and re.search(r"subsidiaries of(?: the)? $", before)
+        is_owner = re.search(r"(?:subsidiaries|trustees?|agents?|affiliates) (?:of|for)(?: the)? $", before)
         return bool(is_closed) and word.lastgroup != "affiliate" and not is_owner
     if form == "apposition":
         return _describes(before, match["phrase"], word, after)
@@ -161,7 +161,8 @@ def _describes(before: str, phrase: str, word: re.Match[str], after: str) -> boo
     is_listed = re.match(
         r",? (?:and|or|y|o|et|ou)\b|, (?:the|an?|any)\b| (?:will|shall|may|must|has|is|§)(?!\w)", after
     )
-    is_listed = is_listed and not (phrase.startswith(("a ", "an ")) and after.startswith(", and §"))
+    if phrase.startswith(("a ", "an ")) and after.startswith(", and §"):
+        is_listed = None
     in_list = re.search(r"(?:§,|\bneither|\beach of|\bnone of)(?: the)? $", before) or "," in phrase
     return bool(phrase) and not (is_listed or in_list or _is_plural(word) or re.match(r"(?:its|their|his)\b", phrase))
 
@@ -206,6 +207,8 @@ def _follows(form: str, masked: _Masked, lead: re.Match[str] | None, word: re.Ma
     if form in ("label", "heading"):
         # A heading with a full stop opens a paragraph; a role word that ends a sentence does not.
         opens = lead and (lead["line"] in ("", "\n") if gap == ". " else lead["line"] is not None)
+        if gap.startswith(":") and word[0][0].isupper() and not re.search(r"\b[a-z]+ $", masked.before(word.start())):
+            return True  # a term sheet that has lost its line ends
         is_header_row = gap.strip() == "|" and lead and lead["line"] == "| "
         return (
             bool(opens) and not is_header_row and (word[0][0].isupper() or bool(lead and lead["phrase"][:1].isupper()))
@@ -214,7 +217,7 @@ def _follows(form: str, masked: _Masked, lead: re.Match[str] | None, word: re.Ma
         return _is_plural(word) and not masked.before(word.start(), 5).endswith(("and ", "or "))
     if form == "introduces":
         return _introduces(masked.before(word.start(), 100), lead["phrase"] if lead else None, word, gap, after)
-    return lead is not None
+    return lead is not None or gap[0] in '"”»'
 
 
 def _introduces(before: str, phrase: str | None, word: re.Match[str], gap: str, after: str) -> bool:
