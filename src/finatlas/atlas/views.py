@@ -235,7 +235,7 @@ class Views:
         if colour_by not in COLOURINGS or (colour_by == "term" and "around" not in nodes):
             raise WrongCall(f'These terms cannot be coloured by "{colour_by}". Choose theme, community or concept.')
         if colour_by == "concept":
-            placed = self.atlas.graph.read("terms/concepts").row(0)
+            placed = self.atlas.graph.read("terms/concepts", taxonomy="esg").row(0)
             concepts = dict(zip(*placed, strict=True))
             return pl.Series([concepts.get(key) for key in nodes["id"]], dtype=pl.String)
         return (
