@@ -1,4 +1,4 @@
-"""PDF reading: sentence boundaries and furniture on labelled pages, and speed."""
+"""PDF reading: sentence boundaries on labelled pages, and speed."""
 
 import json
 import time
@@ -27,7 +27,6 @@ def measure(shared: Path) -> Iterable[Figure]:
     yield Figure("sentences on PDF pages, mean of begin and end F1", (begin + end) / 2, 0.90, note=note)
     yield Figure("  begin F1", begin)
     yield Figure("  end F1", end)
-    yield Figure("  sentences that hold a running header or footer", counts["furniture"])
     yield from _speed(
         [path for path in sorted(documents.glob("*/*.pdf")) if not any(x in path.name for x in _NEEDS_OCR)]
     )
@@ -44,8 +43,6 @@ def compare(found: list[str], row: dict) -> Counter[str]:
             if match is not None:
                 left.remove(match)
                 counts[side] += 1
-    furniture = [_squeeze(text) for text in row["furniture"] if len(text) > 20]
-    counts["furniture"] = sum(any(part in text for part in furniture) for text in texts)
     return counts
 
 

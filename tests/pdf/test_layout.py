@@ -1,7 +1,10 @@
 import random
+import re
 from itertools import zip_longest
 
 import pytest
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
 from typesetting import HEIGHT, WIDTH, Typesetter, wrap
 
 from finatlas.loader.reading.read import read_record
@@ -211,3 +214,36 @@ def test_scattered_words_are_never_lost(seed):
         pdf.line(chance.uniform(20, 480), chance.uniform(20, 820), text, chance.choice([6, 10, 14]))
     found = " ".join(read(pdf)["text"])
     assert [word for word in words if word not in found] == []
+
+
+def test_drawn_bullets_and_superscript_characters():
+    pdf, items = Typesetter(), ["the cost of credit risk¹ for each m²;", "the cost of market risk in the year"]
+    for at, item in enumerate(items):
+        pdf.canvas.circle(62, HEIGHT - 147 - 13 * at, 1.5, fill=True)
+        pdf.line(72, 150 + 13 * at, item)
+    assert kinds_and_texts(pdf) == [("list_item", item.replace("¹", "")) for item in items]
+
+
+@pytest.mark.parametrize("heading", ["Section 3.10 Servicing Compensation.", "Nota (25) Impuestos", "Net debt"])
+def test_headings_in_the_body_type(heading):
+    pdf = Typesetter()
+    pdf.line(50, 150, heading)
+    pdf.paragraph(50, 172, TEXTS[0])
+    assert kinds_and_texts(pdf) == [("heading", heading), ("prose", TEXTS[0])]
+
+
+def test_numbered_lines_after_a_lead_in_are_items():
+    pdf = Typesetter()
+    pdf.lines(
+        50, 150, ["The bidder loses its deposit if it:", "1. Does not sign the contract", "2. Withdraws its offer"]
+    )
+    assert read(pdf)["kind"].to_list() == ["prose", "list_item", "list_item"]
+
+
+def test_a_font_without_ascent_and_descent_loses_no_letters():
+    pdf = Typesetter(pageCompression=0)
+    pdfmetrics.registerFont(TTFont("Vera", "Vera.ttf"))
+    text = "Apply a happy gap policy as a paying group pays a jumpy agency."
+    pdf.line(50, 150, text, font="Vera")
+    content = re.sub(rb"(/(?:As|De)scent )(\S+)", lambda m: m[1] + b"1".ljust(len(m[2])), pdf.finish())
+    assert read_record("a.pdf", content).paragraphs["text"].item() == text

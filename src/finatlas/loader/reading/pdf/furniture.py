@@ -6,7 +6,7 @@ from statistics import median
 
 from finatlas.loader.reading.pdf.page import CELL, ITEM_MARK, Line, Page
 
-_HEAD, _FOOT, _SIDE = 0.14, 0.87, 0.1  # the margins, as shares of the page
+_HEAD, _FOOT, _SIDE = 0.14, 0.87, 0.12  # the margins, as shares of the page
 _NUMBERS = re.compile(r"[\d\s|]+")
 _PAGE_NUMBER = re.compile(
     r"(?i)[-–—|\[( ]*(?:(?:p|pp|p[aá]g|page|p[aá]gina|hoja|folio)\.? ?)?(?:[a-z]{1,2}-)?(?:\d{1,4}|[ivx]{1,6})"

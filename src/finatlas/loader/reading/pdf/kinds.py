@@ -15,7 +15,7 @@ _PAGE_REFERENCE = re.compile(r"[^\W\d_][^|]{0,3}(?: \| | |[._·…] ?)(?:p\. ?)?
 _SECTION_NUMBER = re.compile(r"(?:\d\d?(?:\.\d\d?){0,5}|[IVX]{1,5}|[A-Z])[.)]?-? ")
 _CAPTION = re.compile(
     r"(?i)(?:table|tabla|cuadro|tableau|figure|figura|gr[aá]fic[oa]|graphique|chart|note|nota|item|section|article|"
-    r"art[ií]culo|cl[aá]usula|anexo|annexe|cap[ií]tulo|chapitre) [\dIVX]"
+    r"art[ií]culo|cl[aá]usula|anexo|annexe|cap[ií]tulo|chapitre) \(?[\dIVX]"
 )
 _NAMED_CLAUSE = re.compile(r"\w+(?: \w+)?(?:\.-?|:) [A-ZÀ-Ý]")  # "Quinta. Precios."
 _SOURCE = re.compile(r"(?i)(?:sources?|fuentes?) ?:")
@@ -48,7 +48,8 @@ def classify(pieces: list[Piece], page: Page, body: BodyType) -> None:
     written = sorted(pieces, key=lambda piece: piece.order)
     mark_cells(written, page, min(0.8 * body.column, 0.33 * page.width), body.size)
     _mark_labels(written, body)
-    _mark_small_headings(written)
+    _mark_plain_headings(written, body)
+    _mark_numbered_items(written, body)
     _mark_contents(written)
 
 
@@ -59,10 +60,9 @@ def _kind(piece: Piece, page: Page, body: BodyType) -> str:
     finished, is_small = is_finished(text), piece.size < 0.9 * body.size
     is_marked = first.is_item or bool(ITEM_MARK.match(text))
     lower_case = len(_LOWER_CASE_WORD.findall(text, 0, 400))
-    if first.is_note or (is_small and text[0] != BULLET and (is_marked or text[0].isdigit())):
-        is_low = first.is_note or is_marked or piece.top > 0.7 * page.height
-        if is_low and (finished or lower_case >= 3):
-            return "footnote"
+    is_numbered = (is_marked and text[0] != BULLET) or (text[0].isdigit() and piece.top > 0.7 * page.height)
+    if first.is_note or (is_small and is_numbered and (finished or lower_case >= 3)):
+        return "footnote"
     if _is_heading(piece, body, finished, lower_case):
         return "heading"
     if is_small and not finished and words < 8:  # a legend
@@ -72,7 +72,7 @@ def _kind(piece: Piece, page: Page, body: BodyType) -> str:
     if _SOURCE.match(text) and words < 20:
         return "table"
     is_sentence = finished and (lower_case or words > 6) and not (words < 4 and text[0].isdigit())
-    is_like_prose = piece.size >= 0.97 * body.size and len(piece.lines) > 1 and text[-1] != ")"
+    is_like_prose = piece.size >= 0.97 * body.size and len(piece.lines) > 1 and first.font == body.font
     is_wordy = words > (10 if is_like_prose else 15) and lower_case > min(words, 60) / 2
     if is_sentence or is_wordy or words > max(30, 4 * len(piece.lines)):
         return "footnote" if piece.size < 0.8 * body.size and piece.top > 0.8 * page.height else "prose"
@@ -92,6 +92,7 @@ def _is_heading(piece: Piece, body: BodyType, finished: bool, lower_case: int) -
     is_numbered = bool(_SECTION_NUMBER.match(text) or _CAPTION.match(text))
     if finished and not ((is_large or is_strong) and piece.words < 12 and ends_in_company_form(text)):
         is_title = text.isupper() or (is_numbered and (is_large or is_strong)) or (is_strong and lower_case < 2)
+        is_title |= bool(_CAPTION.match(text)) and lower_case <= piece.words / 3 and ". " not in text[16:]
         is_title |= is_strong and bool(_NAMED_CLAUSE.match(text))
         return is_title and piece.words <= 16
     if text[0] == BULLET:
@@ -115,14 +116,34 @@ def _mark_labels(written: list[Piece], body: BodyType) -> None:
             piece.kind = "table"
 
 
-def _mark_small_headings(written: list[Piece]) -> None:
-    """A section in small type, such as an auditor's letter, has headings that are smaller than the body."""
-    for piece, following in pairwise(written):
-        if piece.kind == "table" and following.kind == "prose" and not piece.lines[0].is_row and piece.words < 15:
-            is_over = abs(piece.left - following.left) < 2 and 0 < following.top - piece.bottom < 1.5 * piece.size
-            stands_out = is_bold(piece.lines[0].font) or piece.size > 1.1 * following.size
-            if is_over and stands_out and piece.size > 0.98 * following.size and piece.text[0].isupper():
-                piece.kind = "heading"
+def _mark_plain_headings(written: list[Piece], body: BodyType) -> None:
+    """A short line right over prose heads it, even in the body's own type or in a section of small type."""
+    for before, piece, following in zip([None, *written], written, written[1:], strict=False):
+        first, last = piece.lines[0], piece.lines[-1]
+        if following.kind not in ("prose", "list_item") or first.is_row or piece.words > 14 or piece.text[0] == BULLET:
+            continue
+        is_over = (
+            -1 < (following.left - piece.left) / piece.size < 5 and 0 < following.top - piece.bottom < 2.2 * piece.size
+        )
+        if not is_over or piece.size < 0.98 * following.size:
+            continue
+        is_strong = is_bold(last.last_font) and not is_bold(body.font)
+        if piece.kind == "table" and piece.text[0].isupper() and first.font == last.last_font:
+            is_alone = len(piece.lines) == 1 and (before is None or before.kind != "table")
+            piece.kind = "heading" if is_strong or is_alone or piece.size > 1.1 * following.size else "table"
+        elif piece.kind == "list_item" and following.kind == "prose" and is_strong and piece.text[-1] != ":":
+            piece.kind = "heading" if is_bold(first.font) or not is_finished(piece.text) else "list_item"
+
+
+def _mark_numbered_items(written: list[Piece], body: BodyType) -> None:
+    """A numbered line without a stop is an item, not a heading, where a lead-in or other items surround it."""
+    for before, piece, following in zip(written, written[1:], [*written[2:], None], strict=False):
+        if piece.kind != "heading" or not ITEM_MARK.match(piece.text):
+            continue
+        stands_out = is_bold(piece.lines[-1].last_font) or piece.size > 1.05 * body.size or piece.text.isupper()
+        is_in_list = before.kind == "list_item" and (following is None or following.kind != "prose")
+        if not stands_out and (before.text.endswith(":") or is_in_list):
+            piece.kind = "list_item"
 
 
 def _mark_contents(written: list[Piece]) -> None:

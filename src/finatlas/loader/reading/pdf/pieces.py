@@ -143,6 +143,15 @@ def _right_edge(stack: list[Line], at: int) -> float:
     return max(near, default=stack[at - 1].right)
 
 
+def _follows(mark: str, item: str) -> bool:
+    """Whether `mark` is the one after that which opens `item`: the same dash, or "2." after "1."."""
+    earlier = ITEM_MARK.match(item)
+    if not earlier or len(earlier[0]) != len(mark):
+        return False
+    steps = [ord(new) - ord(old) for old, new in zip(earlier[0], mark, strict=True) if old != new]
+    return steps == [1] or (not steps and mark in "-–—−*")
+
+
 def _is_one_title(upper: Line, lower: Line) -> bool:
     """Titles are often broken by hand, and spaced more widely than the text."""
     is_alike = upper.font == upper.last_font == lower.font == lower.last_font and len(upper.text) > 12
@@ -167,7 +176,7 @@ def _breaks(stack: list[Line], start: int, at: int, pitches: dict[int, float]) -
     is_short = upper.right + 1.15 * first_word + 1.5 * size < _right_edge(stack, at)
     closes_item = finished or is_last_item_but_one(upper.text)
     if mark or lower.is_item:
-        is_sibling = mark and mark[0] in "-–—−*" and stack[start].text[0] == mark[0]
+        is_sibling = mark and _follows(mark[0], stack[start].text) and not ends_in_link(upper.text.rstrip(","))
         return bool(lower.is_item or closes_item or is_short or is_sibling or spacing > 1.15)
     if not finished and _is_one_title(upper, lower):
         return False

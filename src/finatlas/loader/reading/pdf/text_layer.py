@@ -17,6 +17,7 @@ _BULLETS = re.compile(
 _SYMBOL_FONT = re.compile(rb"(?i)dings|dingbat")
 _CALL = re.compile(r"(?:[(\[]?(?:\d\d?|[a-z]|[ivx]{2,4}|[*†‡]{1,4})[)\]]?[, ]{0,2}){1,5}")
 _ORDINAL = re.compile(r"e|er|re|es|ers|ème|eme|nde?|st|rd|th|me|lle|[oa]s?|ro|do")
+_SUPERSCRIPT = re.compile(r"[¹²³⁴-⁹][⁰¹²³⁴-⁹]?")
 _UNIT = re.compile(r"(?:\b|\d)[kcMNh]?m$")
 
 
@@ -41,10 +42,16 @@ class _Characters:
         samples = self.starts + ((self.ends - self.starts) * np.array([[0.2], [0.5], [0.7]])).astype(int)
         self.typical = samples[np.argsort(self.height[samples], axis=0, kind="stable")[1], np.arange(len(self.starts))]
 
-    def raised(self) -> np.ndarray:
+    def raised(self, glyphs: Glyphs) -> np.ndarray:
+        """The places of superscripts."""
         typical = np.repeat(self.typical, self.ends - self.starts)
         height = self.height[typical]
-        return (self.height < 0.86 * height) & (self.bottom[typical] - self.bottom > 0.2 * height)
+        found = np.flatnonzero((self.height < 0.86 * height) & (self.bottom[typical] - self.bottom > 0.2 * height))
+        if not len(found):
+            return found
+        # In some fonts the boxes follow the ink, so that any short letter looks raised beside a "p".
+        rise = glyphs.baselines(self.index[typical[found]]) - glyphs.baselines(self.index[found])
+        return found[rise > 0.1 * height[found]]
 
 
 def read_text_layer(glyphs: Glyphs, number: int) -> Page:
@@ -117,7 +124,7 @@ def _without_calls(glyphs: Glyphs, chars: _Characters) -> tuple[str, set[int]]:
     touching = np.flatnonzero((np.diff(chars.index) == 3) & (chars.gap < 0.1 * chars.height[1:]))
     for at in chars.index[touching[codes[chars.index[touching] + 1] == 13]].tolist():
         codes[at + 1 : at + 3] = 0
-    raised = np.flatnonzero(chars.raised())
+    raised = chars.raised(glyphs)
     starts = set(chars.starts.tolist()) if len(raised) else set()
     for run in _runs(raised, starts):
         first, end = int(chars.index[run[0]]), int(chars.index[run[-1]]) + 1
@@ -132,6 +139,11 @@ def _without_calls(glyphs: Glyphs, chars: _Characters) -> tuple[str, set[int]]:
             codes[first] = 32
         elif following in (".", ",") and before.endswith(" "):
             codes[first - 1] = 0
+    for call in _SUPERSCRIPT.finditer(glyphs.text):  # characters that are raised by design
+        before = glyphs.text[max(0, call.start() - 6) : call.start()]
+        if not _UNIT.search(before) and not before[-1:].isdigit():
+            codes[call.start() : call.end()] = 0
+            notes.add(call.start())
     return codes.tobytes().decode("utf-32-le", "replace"), notes
 
 
