@@ -137,6 +137,13 @@ def test_a_glossary_folds_synonyms_and_links_equivalents(sitting):
     assert ("en:equity", term["id"]) in [(ids[a], ids[b]) for a, b in sitting.vocabulary.translations.iter_rows()]
 
 
+def test_a_glossary_typed_in_capitals_matches_ordinary_text(sitting):
+    sitting.import_glossary(*(Entry(wordings={"es": Wording([term])}) for term in ("SEDE", "CUADERNO AZUL", "IVA")))
+    sitting.rebuild()
+    listed = sitting.terms.table.filter(status="accepted")
+    assert dict(listed["term", "frequency"].iter_rows()) == {"cuaderno azul": 2, "IVA": 0, "sede": 1}
+
+
 def test_a_synonym_that_another_entry_prefers_stays_apart(sitting):
     sitting.import_glossary(
         Entry(wordings={"es": Wording(["deuda neta", "endeudamiento"])}),

@@ -78,7 +78,7 @@ def _print_report(rows: pl.DataFrame, output_format: str, limit: int | None) -> 
     matched, absent, waiting, new = (
         (rows["outcome"] == outcome).sum() for outcome in ("matched", "absent", "waiting", "new")
     )
-    if matched or absent:
-        say(f"{matched:,} matched, {absent:,} absent from the corpus, {new:,} new in the corpus.")
     if waiting:
-        say(f"{waiting:,} terms will be matched at the next `finatlas add` or `finatlas apply`.")
+        say(f"{matched:,} matched so far; {waiting:,} will be looked for at the next `finatlas add` or `apply`.")
+    else:
+        say(f"{matched:,} matched, {absent:,} absent from the corpus, {new:,} new in the corpus.")

@@ -8,6 +8,7 @@ from finatlas.loader.glossary.entries import Entry
 from finatlas.loader.languages.folding import LANGUAGES
 from finatlas.loader.terms.keys import term_id
 from finatlas.loader.terms.known import is_acronym
+from finatlas.loader.terms.selection import needs_capitals
 
 _BRACKETED = re.compile(r"([^()]+) \(([^()]+)\)")
 
@@ -18,6 +19,7 @@ def listing_of(entries: Iterable[Entry]) -> list[list[dict[str, Any]]]:
     for entry in entries:
         wordings = [_listed(entry, language) for language in LANGUAGES if language in entry.wordings]
         listing.append([wording for wording in wordings if wording])
+    _lower_headwords([wording["phrases"] for wordings in listing for wording in wordings])
     return [wordings for wordings in listing if wordings]
 
 
@@ -39,6 +41,18 @@ def _listed(entry: Entry, language: str) -> dict[str, Any]:
         "status": wording.status,
     }
     return {name: fact for name, fact in facts.items() if fact} if facts["phrases"] else {}
+
+
+def _lower_headwords(wordings: list[dict[str, str]]) -> None:
+    """In a glossary typed in capitals, "DEUDA" is no acronym, which would match only where the text has capitals."""
+    words = [
+        (phrases, term)
+        for phrases in wordings
+        for term, text in phrases.items()
+        if text.isupper() and len(text) > 3 and (" " in text or needs_capitals(text, term[:2]))
+    ]
+    for phrases, term in words if 2 * len(words) > len(wordings) else ():
+        phrases[term] = phrases[term].lower()
 
 
 def _readings(term: str) -> list[str]:
