@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from platformdirs import user_cache_path
 
 from finatlas.errors import FinatlasError
+from finatlas.workspace.cache import download_cache
 from finatlas.workspace.files import replacing
 
 log = logging.getLogger(__name__)
@@ -147,7 +147,7 @@ class _Bert:
         """The folder, in the user's cache, of the model's quick-loading form."""
         source = (folder / "model.safetensors").resolve()
         identity = repr((str(source), source.stat().st_mtime_ns, _CONVERSION)).encode()
-        converted = user_cache_path("finatlas") / "encoders" / hashlib.sha256(identity).hexdigest()[:16]
+        converted = download_cache() / "encoders" / hashlib.sha256(identity).hexdigest()[:16]
         if (converted / "layers.onnx").exists():
             return converted
         from finatlas.loader.encoder_graph import encoder_graph

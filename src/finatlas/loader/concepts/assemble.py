@@ -1,41 +1,32 @@
 """The corpus stage of the taxonomies: Concept nodes, and their edges to each other and to terms."""
 
-from collections.abc import Iterable
-from typing import Any
-
 import polars as pl
 
-from finatlas.loader.concepts.taxonomy import Scheme, schemes_in_force
+from finatlas.loader.concepts.placement import SUBJECTS, Placer
+from finatlas.loader.concepts.taxonomy import concept_table
+from finatlas.loader.cooccurrence import occurs_with
 from finatlas.loader.corpus import Corpus
 from finatlas.loader.graph_tables import GraphTables
-
-_TEXT = ("id", "name", "taxonomy", "broader", "pillar", "name_en", "name_es", "name_fr", "definition", "esrs")
-
-
-def concept_table(schemes: Iterable[Scheme]) -> pl.DataFrame:
-    rows = [
-        (
-            scheme.id_of(c.name),
-            c.name,
-            scheme.name,
-            c.broader,
-            scheme.top_of(c.name),
-            *map(c.labels.get, ("en", "es", "fr")),
-            c.definition,
-            c.esrs,
-        )
-        for scheme in schemes
-        for c in scheme.concepts
-    ]
-    return pl.DataFrame(rows, dict.fromkeys(_TEXT, pl.String), orient="row").with_row_index("key")
+from finatlas.loader.terms.vocabulary import Vocabulary
 
 
-def assemble(corpus: Corpus, vocabulary: Any, tables: GraphTables) -> None:
-    concepts = concept_table(schemes_in_force(corpus.decisions("taxonomy")).values())
-    tables.nodes["Concept"] = concepts
-    tables.relationships["Concept", "BROADER", "Concept"] = concepts.join(
-        concepts, left_on=["taxonomy", "broader"], right_on=["taxonomy", "name"], maintain_order="left"
-    ).select(start="key", end="key_right")
-    tables.relationships["Term", "PLACED_IN", "Concept"] = pl.DataFrame(
-        schema={"start": pl.UInt32, "end": pl.UInt32, "rank": pl.Int32, "score": pl.Float64, "source": pl.String}
+def assemble(corpus: Corpus, vocabulary: Vocabulary, tables: GraphTables) -> None:
+    placer = Placer(corpus.decisions(*SUBJECTS), corpus.cache, corpus.models.get("concepts"))
+    concepts = concept_table(placer.schemes.values()).with_row_index("key")
+    terms = vocabulary.terms.filter(pl.col("status") != "rejected").sort("frequency", "id", descending=[True, False])
+    placed = (
+        placer.place(terms)
+        .join(terms.select("id", start="term"), "id")
+        .join(concepts.select("taxonomy", concept="name", end="key"), ["taxonomy", "concept"])
+        .sort("start", "taxonomy", "rank")
     )
+    broader = concepts.select("taxonomy", broader="name", end="key")
+    mentions = vocabulary.mentions.join(placed.filter(rank=1).select(term="start", key="end"), "term")
+    tables.nodes["Concept"] = concepts
+    tables.relationships |= {
+        ("Concept", "BROADER", "Concept"): concepts.join(broader, ["taxonomy", "broader"])
+        .select(start="key", end="end")
+        .sort("start"),
+        ("Term", "PLACED_IN", "Concept"): placed.select("start", "end", "rank", "score", "source", "nearest"),
+        ("Concept", "OCCURS_WITH", "Term"): occurs_with(corpus, vocabulary, mentions["paragraph", "key"].unique()),
+    }

@@ -7,13 +7,17 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+import polars as pl
+
 from finatlas.errors import NotFound
-from finatlas.loader.languages.folding import fold
+from finatlas.loader.languages.folding import LANGUAGES, fold
 from finatlas.workspace.decisions import Decision
 
 SHIPPED = Path(__file__).with_name("shipped")
 ESG, FINANCE = "esg", "finance"
 IMPORT, REMOVE = "taxonomy.import", "taxonomy.remove"
+
+_PROPERTIES = ("id", "name", "taxonomy", "broader", "pillar", "definition", "esrs", *(f"name_{x}" for x in LANGUAGES))
 
 
 class Seed(NamedTuple):
@@ -55,8 +59,8 @@ class Scheme:
     @cached_property
     def places(self) -> list[Concept]:
         """The concepts that terms are placed in: all but those that only group others."""
-        groups = {concept.broader for concept in self.concepts} if self.name in (ESG, FINANCE) else set()
-        return [concept for concept in self.concepts if concept.name not in groups]
+        groups = {concept.broader for concept in self.concepts}
+        return [concept for concept in self.concepts if concept.seeds or concept.name not in groups]
 
     def id_of(self, concept: str) -> str:
         return f"{self.name}:{concept}"
@@ -66,6 +70,17 @@ class Scheme:
         while broader := self.by_name[concept].broader:
             concept = broader
         return concept
+
+    def under(self, concept: str) -> list[str]:
+        """`concept` and all below it, each before its own narrower ones."""
+        return [concept, *(name for child in self._narrower.get(concept, ()) for name in self.under(child))]
+
+    @cached_property
+    def _narrower(self) -> dict[str | None, list[str]]:
+        narrower: dict[str | None, list[str]] = {}
+        for concept in self.concepts:
+            narrower.setdefault(concept.broader, []).append(concept.name)
+        return narrower
 
     def to_json(self) -> list[dict[str, Any]]:
         return [{key: value for key, value in asdict(concept).items() if value} for concept in self.concepts]
@@ -123,3 +138,16 @@ def find_concept(schemes: Iterable[Scheme], text: str) -> tuple[Scheme, Concept]
         return found
     near = dict.fromkeys(known[name][1].name for name in get_close_matches(fold(text), known))
     raise NotFound("concept", text, list(near), "`finatlas taxonomy concepts` lists them.")
+
+
+def concept_table(schemes: Iterable[Scheme]) -> pl.DataFrame:
+    """The properties of Concept nodes. `pillar` is the broadest concept above, or the concept itself."""
+    rows = [
+        (
+            *(scheme.id_of(concept.name), concept.name, scheme.name, concept.broader, scheme.top_of(concept.name)),
+            *(concept.definition, concept.esrs, *map(concept.labels.get, LANGUAGES)),
+        )
+        for scheme in schemes
+        for concept in scheme.concepts
+    ]
+    return pl.DataFrame(rows, dict.fromkeys(_PROPERTIES, pl.String), orient="row")
