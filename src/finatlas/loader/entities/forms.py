@@ -24,6 +24,7 @@ class Forms:
     denied: re.Pattern[str]
     former: re.Pattern[str]
     supposed: re.Pattern[str]
+    inverted: re.Pattern[str]
     indefinite: re.Pattern[str]
     towards: re.Pattern[str]
     listed: re.Pattern[str]
@@ -56,7 +57,7 @@ class _Pieces:
         words = rf"(?:(?! {own['acting']} |(?-i:(?<=[a-z]{{3}})\. [A-Z]))[^,;()§\n])"
         address = rf"(?:, (?-i:[A-Z0-9]){words}{{0,50}}+){{0,5}}"
         clause = rf"(?:,? (?:{own['describes']})\b{words}{{0,160}}+(?:(?<= to | as | of | de )§)?+{address})"
-        self.aside = rf"(?:\.(?=,| (?-i:[a-z(])))?(?:{bracket}|{clause}){{0,7}}"
+        self.aside = rf"(?:\.(?=,| (?-i:[a-z(])))?(?:{bracket}|,? {own['branch']}|{clause}){{0,7}}"
         self.listed = rf"(?P<holders>(?:the )?§(?:{bracket}?(?:, |,? (?:{own['and']}) |; )(?:the )?§){{0,24}})"
 
 
@@ -82,7 +83,7 @@ def _right(piece: _Pieces) -> dict[str, str]:
         "heading": rf"{tail}\n(?P<holders>§(?:(?:\n| \| | )§){{0,24}})(?=\n|$| \d| \||,)",
         "names": rf"{tail}{topic}?,? (?:{own['names']}):? {listed}",
         "examples": rf"(?:{piece.qualifier}| that [^§.;,\n]{{1,40}}),? \(?(?:{own['such_as']}) {listed}",
-        "introduces": rf"(?:{piece.qualifier}[,:]?|{topic},) {listed}",
+        "introduces": rf"(?:{piece.qualifier}[,:]?|{topic},) \(?{listed}",
     }
 
 
@@ -108,6 +109,7 @@ def forms_of(language: str) -> Forms:
         denied=compiled(rf"\b(?:{own['denies']})[ -]$"),
         former=compiled(rf"\b(?:{own['former']})\b"),
         supposed=compiled(rf"\b(?:{own['supposes']})(?: the)? $"),
+        inverted=compiled(rf"{own['inverted']} (?:\w+ ){{0,2}}$"),
         indefinite=compiled(rf"(?:{own['indefinite']})\b"),
         towards=compiled(rf"{piece.qualifier} (?:{own['for']}) ?(?:the )?(§)"),
         listed=compiled(piece.listed),

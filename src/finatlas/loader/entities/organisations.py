@@ -17,10 +17,12 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 
 from finatlas.loader.entities.lexicon import HEADS, STOP, bare, rules, word_kind
 from finatlas.loader.entities.names import complete_keys, name_key, split_name
-from finatlas.loader.entities.phrases import RUN, cued_names, names_in
+from finatlas.loader.entities.phrases import RUN
+from finatlas.loader.entities.recognition import cued_names, names_in
 from finatlas.loader.entities.short_names import defined_names, shortenings
 
 _COVER = 10_000  # characters
+_SAMPLE = 1_000_000  # characters in which to look for a word in lower case
 _WORD_BEFORE = re.compile(r"([\w.&]+) $")
 _CAPITAL_AFTER = re.compile(r" (?:of )?([A-ZÀ-Þ][\w-]*)")
 
@@ -215,7 +217,7 @@ def _short_forms(
     for (short, kind), claimants in sorted(claims.items()):
         whole = {key for key in claimants if key.partition(":")[0] == name_key(short)} or claimants
         chosen = whole.intersection(filer) or whole
-        if len(chosen) == 1 and not (kind == "common" and f" {short.lower()}" in text):
+        if len(chosen) == 1 and not (kind == "common" and text.find(f" {short.lower()}", 0, _SAMPLE) >= 0):
             for spelling in _cased(short) | ({short.title()} if kind != "acronym" else set()):
                 meanings[spelling] = _Meaning("short", [0], [*chosen], " " not in short, kind != "coined")
     return meanings

@@ -154,7 +154,8 @@ def _describes(before: str, phrase: str, word: re.Match[str], after: str) -> boo
     """Whether this is like "§, the trustee under the indenture," and not a list: "§, the Trustee and the Servicer"."""
     if word[0].lower().startswith("filial") and not _is_plural(word):
         return not re.match(r"(?:su|sa) ", phrase) or not after.startswith(" §")
-    if word[0][0].isupper() and not phrase.lower().startswith(("a ", "an ", "our ", "un")):
+    is_term = word[0][0].isupper() and not phrase.lower().startswith(("a ", "an ", "our ", "un"))
+    if is_term and not (phrase.startswith("the") and re.match(r"\.| (?:under|for)\b", after)):
         return False
     if phrase.startswith("one of"):
         return True
@@ -193,7 +194,8 @@ def _to_the_right(masked: _Masked, forms: Forms, word: re.Match[str]) -> _Link |
     lead = forms.lead.search(("~" if word.start() > 90 else "") + masked.before(word.start(), 90))
     for form, pattern in forms.right.items():
         match = pattern.match(text, word.end(), word.end() + _REACH)
-        if match and _follows(form, masked, lead, word, match):
+        is_inverted = form == "introduces" and forms.inverted.search(masked.before(word.start()))
+        if match and (is_inverted or _follows(form, masked, lead, word, match)):
             holders = masked.between(*match.span("holders"))[: None if _is_plural(word) else 1]
             named = [each for each in holders if each.kind != "capacity" or form in ("means", "names")]
             return _Link(named, form, lead["phrase"] if lead else "")
@@ -225,6 +227,8 @@ def _introduces(before: str, phrase: str | None, word: re.Match[str], gap: str, 
     is_set_off = gap.endswith((", ", ": "))
     if not is_set_off and re.search(r"\b(?:de|del|du|des|en|au|d['’])\b(?! un \d)", gap):
         return False  # the subsidiary of §, not the subsidiary §
+    if gap.endswith("(") and not after.startswith(")"):
+        return False
     if word[0].lower().startswith("filial"):
         return not (is_set_off and re.search(r"\b(?:y|et|o|ou) (?:de )?(?:sus |ses )?$", before))
     if phrase is None:
@@ -235,7 +239,7 @@ def _introduces(before: str, phrase: str | None, word: re.Match[str], gap: str, 
         return False
     is_closed = is_set_off and bool(re.match(r"(?: \([^()]*\))?(?:, (?!the|and|or|any|§)|\.)", after))
     if word[0][0].isupper():
-        return is_closed and len(gap) > 8
+        return is_closed and (len(gap) > 8 or phrase.startswith("The"))
     return bool(is_ours) or is_closed or (len(phrase.split()) > 1 and len(gap) < 3)
 
 

@@ -11,7 +11,7 @@ from finatlas.loader.entities.lexicon import BANKS, GENERIC, LINKS, ROLES
 from finatlas.loader.entities.names import name_key, split_name
 from finatlas.loader.entities.organisations import Mention, survey
 from finatlas.loader.entities.roles import Holding, find_holdings
-from finatlas.loader.languages.folding import LANGUAGES
+from finatlas.loader.languages.folding import LANGUAGES, fold
 
 _SPEAKER = re.compile(
     r"\b(?:[Ww]e|[Oo]urs?|us|[Rr]egistrant|[Tt]he (?:Company|Corporation|Firm|Bancorp|Bank|Group)"
@@ -87,6 +87,7 @@ def holding_clues(triple: Triple, holding: Holding, names: dict[str, str]) -> Cl
 def _about_parties(triple: Triple, stated: Holding | None, text: str, names: dict[str, str]) -> Clues:
     is_filer = is_same(triple.entity, triple.filer)
     family = not is_filer and _same_family(triple.entity, triple.filer)
+    plain = re.sub(r"\W+", " ", fold(text).replace("&", " and ").replace(".", ""))
     towards = stated.towards if stated and stated.towards and stated.towards.kind != "capacity" else None
     return Clues(
         stated=stated is not None,
@@ -95,7 +96,7 @@ def _about_parties(triple: Triple, stated: Holding | None, text: str, names: dic
         family_affiliate=family and triple.role == "affiliate",
         for_third_party=bool(towards and not family and not _same_family(names.get(towards.key, ""), triple.filer)),
         former=bool(stated and stated.former),
-        filer_present=bool(_SPEAKER.search(text)) or _family_name(triple.filer) in " ".join(split_name(text)[0]),
+        filer_present=bool(_SPEAKER.search(text)) or _family_name(triple.filer) in plain,
     )
 
 
