@@ -5,9 +5,10 @@ The Spanish one learns from labels/clauses/*.txt, whose form labels/clauses/READ
 """
 
 import json
+import random
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import polars as pl
@@ -20,14 +21,42 @@ from finatlas.training.clauses.fast import train_fast
 from finatlas.training.clauses.labelled import LabelledContract, Span, read_labelled
 
 LABELS = Path(__file__).parent.parent / "labels" / "clauses"
+_RANDOM = random.Random(0)
 _LINE = re.compile(r"(?P<mark>[#+]?) ?(?:\[(?P<labels>[?a-z_ ]+)\] )?(?P<text>.+)")
 
 
-def spanish_contracts() -> Iterator[LabelledContract]:
+def spanish_contracts(rewrite: Callable[[list[str]], list[str]] = list) -> Iterator[LabelledContract]:
     for path in sorted(LABELS.glob("*.txt")):
         for written in path.read_text(encoding="utf-8").split("=== ")[1:]:
             name, *lines = filter(None, written.split("\n"))
-            yield _contract(name, [_LINE.match(line) for line in lines])
+            yield _contract(name, [_LINE.match(line) for line in rewrite(lines)])
+
+
+def mislead(lines: list[str]) -> list[str]:
+    """Blank some headings and shuffle others, as real ones are often mute or wrong."""
+    headings = [line for line in lines if line.startswith("#")]
+    return [
+        _RANDOM.choice([line, "# Otras condiciones", f"# Artículo {number}", _RANDOM.choice(headings)])
+        if line in headings
+        else line
+        for number, line in enumerate(lines)
+    ]
+
+
+def run_on(lines: list[str]) -> list[str]:
+    """Drop half of the headings, join paragraphs and pad sentences, as real clauses sit among other matter."""
+    padding = [line for line in lines if line[0].isalpha() and line.endswith(".") and ". " not in line]
+    result: list[str] = []
+    for line in lines:
+        is_prose = line[0] not in "#+" and len(line) > 100 and line.endswith(".")
+        if is_prose and padding and _RANDOM.random() < 0.5:
+            extra = _RANDOM.choice(padding)
+            line = f"{line[:-1]}, y {extra[0].lower()}{extra[1:]}"
+        if is_prose and result and result[-1][0] != "#" and _RANDOM.random() < 0.4:
+            line = f"+{line}"
+        if line[0] != "#" or _RANDOM.random() < 0.5:
+            result.append(line)
+    return result
 
 
 def _contract(name: str, lines: list[re.Match[str]]) -> LabelledContract:
@@ -68,7 +97,9 @@ def write_jsonl(path: Path) -> None:
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["3cel"]:
-            train_fast(list(spanish_contracts()), SHIPPED / "3cel")
+            train_fast(
+                [*spanish_contracts(), *spanish_contracts(mislead), *spanish_contracts(run_on)], SHIPPED / "3cel"
+            )
         case ["cuad", folder]:
             train_fast(read_labelled(sorted(Path(folder).glob("contracts_*.jsonl"))), SHIPPED / "cuad")
         case ["jsonl", file]:

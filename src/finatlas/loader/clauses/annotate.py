@@ -1,27 +1,16 @@
 """The per-document stage: the clauses of one contract."""
 
 import logging
-import re
 from pathlib import Path
 
 import polars as pl
 
 from finatlas.loader.clauses.finder import CLAUSES, ClauseFinder, choose_finder, load_finder, read_card, shipped_finder
 from finatlas.loader.clauses.segments import Contract
-from finatlas.loader.clauses.tagsets import TAGSET_OF_LANGUAGE
+from finatlas.loader.clauses.tagsets import TAGSET_OF_LANGUAGE, is_contract
 from finatlas.loader.document import Document
-from finatlas.loader.languages.folding import fold
 
 log = logging.getLogger(__name__)
-
-_CONTRACT = re.compile(
-    r"(?<![a-z])(?:contracts?|contratos?|contrats?|agreements?|pliegos?|tenders?|licitacion(?:es)?|pcap|ppt)(?![a-z])"
-)
-
-
-def is_contract(kind: str | None) -> bool:
-    """Whether a document's kind, in anybody's spelling, says that it is a contract."""
-    return bool(_CONTRACT.search(fold(kind or "")))
 
 
 def find_clauses(document: Document, tagset: str | None = None, model: Path | None = None) -> pl.DataFrame:
@@ -33,7 +22,7 @@ def find_clauses(document: Document, tagset: str | None = None, model: Path | No
 
 
 def annotate(document: Document, model: Path | None) -> dict[str, pl.DataFrame]:
-    """`spans`: the clauses, with the `first` and `last` position of their paragraphs. `sought`: the labels tried."""
+    """`spans`: the clauses, with the `first` and `last` position of their paragraphs."""
     finder = _finder_for(document, model)
     contract = Contract(document.paragraphs if finder else document.paragraphs.clear())
     clauses = finder.find(contract) if finder else CLAUSES.to_frame()
@@ -45,10 +34,7 @@ def annotate(document: Document, model: Path | None) -> dict[str, pl.DataFrame]:
         start=clauses["start"] - outline["offset"].gather(first),
         end=clauses["end"] - outline["offset"].gather(last),
     )
-    return {
-        "spans": spans,
-        "sought": pl.DataFrame({"label": finder.card.labels if finder else []}, {"label": pl.String}),
-    }
+    return {"spans": spans}
 
 
 def _finder_for(document: Document, model: Path | None) -> ClauseFinder | None:

@@ -24,10 +24,6 @@ def assemble(corpus: Corpus, vocabulary: "Vocabulary", tables: GraphTables) -> N
     tables.relationships["Clause", "MENTIONS", "Term"] = terms.rename({"row": "start", "term": "end"})
     if "Entity" in tables.nodes:
         tables.relationships["Clause", "MENTIONS", "Entity"] = _parties(clauses, corpus, tables)
-    # What was sought tells a clause that a contract lacks from one that its language has no label for.
-    sought = corpus.annotations("clauses.sought").group_by(key="document").agg(clauses_sought="label")
-    if "Document" in tables.nodes:
-        tables.nodes["Document"] = tables.nodes["Document"].join(sought, "key", "left", maintain_order="left")
 
 
 def _parties(clauses: pl.DataFrame, corpus: Corpus, tables: GraphTables) -> pl.DataFrame:

@@ -54,7 +54,9 @@ def find_cues(segments: pl.DataFrame, tagset: Tagset, labels: list[str]) -> Cues
     )
     signs = list(tagset.signs.values())
     return Cues(
-        *(matches("text", patterns) for patterns in (says, topic, unless)),
+        matches("text", says),
+        matches("text", topic),
+        matches("text", unless),
         matches("heading", heading),
         matches("chapter", heading),
         matches("heading", unless),
@@ -111,7 +113,10 @@ def other_labels(segments: pl.DataFrame, scores: np.ndarray) -> np.ndarray:
 
 class _Surroundings:
     def __init__(self, segments: pl.DataFrame) -> None:
-        self._groups = {name: segments[name].rle_id().to_numpy() for name in ("position", "section")}
+        # A row with a key of its own, as in an annex, is about something else than the row before.
+        self._groups = {
+            name: segments.select(name, "heading").to_struct().rle_id().to_numpy() for name in ("position", "section")
+        }
         self._lead = segments["lead"].to_numpy()
         self._body = ~segments["is_title"].to_numpy()[:, None]
         self._follows = (np.diff(self._groups["section"].astype(int), prepend=-1) == 0)[:, None]

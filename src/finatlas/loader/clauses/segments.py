@@ -38,6 +38,7 @@ _NUMBERING = re.compile(
 )
 _SUBSECTION = re.compile(r"\d+\.\d|[a-zA-Z]\)")
 _ITEM = re.compile(r"\(?(?:[a-zA-Z]|[ivx]{1,4}|\d{1,2})[°º]?\)|[a-z]\.[ -]|[-–—*] ")
+_ITEM_NUMBER = re.compile(r"(\d{1,2})\.[ -]")
 _RUN_IN = re.compile(r"[^\W\d_][^.:|]{2,90}?(?:[.:][-–—]?(?: |$)|$)|[A-ZÀ-Ý][A-ZÀ-Ý ,]{5,90} (?=[A-Z][a-z])")
 _KEY = re.compile(r"[^:|]{3,70}(?=: | \| )")
 _VERB = re.compile(r"\b(?:\w+r[aá]n|\w+rá|se|es|son|debe|deben|puede|shall|will|may|is|are|means|agrees?)\b", re.I)
@@ -47,6 +48,7 @@ _LEADERS = r"(?:\. ?|…){5}\s*\d{1,3}$|…{8}"
 _RUNNING_LINE_REPEATS = 5
 _TITLE_WORDS = 12
 _MAX_LIST_SEGMENTS = 60
+_PARAGRAPH_FIELDS = ["position", "offset", "page", "page_breaks", "kind", "text"]
 
 
 @dataclass(frozen=True)
@@ -69,46 +71,51 @@ class Contract:
         return pl.DataFrame(list(_segments(self.outline)), SEGMENTS, orient="row")
 
 
+class _Place:
+    """Where the reading has got to: under which titles, and in which list."""
+
+    def __init__(self) -> None:
+        self.count = self.section = 0
+        self.heading = self.chapter = self._printed = ""
+        self.lead, self._mark = -1, 0  # the segment that opens the list, and the number of its last item
+        self._after_title = self._after_colon = False
+
+    def enter_paragraph(self, text: str, kind: str) -> bool:
+        """Return whether it is plainly an item of the open list, and so no title, however it is printed."""
+        if self._after_colon:
+            self.lead, self._mark = self.count - 1, 0
+        goes_on = kind in ("list_item", "table") or text[0].islower() or _ITEM.match(text) or _NUMBERING.match(text)
+        if not (goes_on or self._after_colon) or self.count - self.lead > _MAX_LIST_SEGMENTS:
+            self.lead = -1
+        number = _ITEM_NUMBER.match(text)
+        is_next = bool(number and int(number[1]) == self._mark + 1)
+        self._mark += is_next
+        return self.lead >= 0 and not text.isupper() and (is_next or bool(_ITEM.match(text)))
+
+    def pass_segment(self, text: str, kind: str, is_title: bool) -> None:
+        if is_title:
+            above = self.heading if self._after_title else self.chapter if _SUBSECTION.match(text) else ""
+            self.chapter = above or ("" if kind == "heading" else self._printed)
+            self.heading, self.section, self.lead = text, self.section + 1, -1
+            self._printed = text if kind == "heading" else self._printed
+        self.count += 1
+        self._after_title, self._after_colon = is_title, text.endswith(":") and not is_title
+
+
 def _segments(outline: pl.DataFrame) -> Iterator[tuple]:
-    count, section, lead = 0, 0, -1
-    heading = chapter = printed = ""
-    after_title = after_colon = False
     furniture = (pl.col("kind") == "heading") & (pl.len().over("text") >= _RUNNING_LINE_REPEATS)
-    outline = outline.filter(~furniture & ~pl.col("text").str.contains(_LEADERS))
-    for position, offset, page, breaks, kind, text in outline.select(
-        "position", "offset", "page", "page_breaks", "kind", "text"
-    ).iter_rows():
-        is_item = kind == "list_item" or bool(_ITEM.match(text))
-        if after_colon:
-            lead = count - 1
-        elif not (is_item or kind == "table" or text[0].islower() or _NUMBERING.match(text)):
-            lead = -1
-        for start, end, is_title in _pieces(text, kind):
-            piece = text[start:end]
-            if is_title:
-                chapter = heading if after_title else chapter if _SUBSECTION.match(piece) else ""
-                chapter = chapter or ("" if kind == "heading" else printed)
-                heading, section, lead = piece, section + 1, -1
-                printed = piece if kind == "heading" else printed
+    body = outline.filter(~furniture & ~pl.col("text").str.contains(_LEADERS))
+    place = _Place()
+    for position, offset, page, breaks, kind, text in body[_PARAGRAPH_FIELDS].iter_rows():
+        is_listed = place.enter_paragraph(text, kind)
+        is_item = is_listed or kind == "list_item" or bool(_ITEM.match(text))
+        for start, end, looks_like_title in _pieces(text, kind):
+            piece, is_title = text[start:end], looks_like_title and not is_listed
+            place.pass_segment(piece, kind, is_title)
             key = None if is_title else _KEY.match(piece)
-            own = f"{heading} | {key[0]}" if key and _is_title(key[0]) else heading
-            on_page = page and page + bisect_right(breaks, start)
-            in_list = lead if count - lead <= _MAX_LIST_SEGMENTS else -1
-            yield (
-                position,
-                offset + start,
-                offset + end,
-                on_page,
-                piece,
-                is_title,
-                is_item,
-                section,
-                own,
-                chapter,
-                in_list,
-            )
-            count += 1
-            after_title, after_colon = is_title, piece.endswith(":") and not is_title
+            heading = f"{place.heading} | {key[0]}" if key and _is_title(key[0]) else place.heading
+            where = position, offset + start, offset + end, page and page + bisect_right(breaks, start)
+            yield *where, piece, is_title, is_item, place.section, heading, place.chapter, place.lead
 
 
 def _pieces(text: str, kind: str) -> Iterator[tuple[int, int, bool]]:

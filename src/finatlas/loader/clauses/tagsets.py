@@ -2,16 +2,21 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from finatlas.errors import WrongCall
+from finatlas.loader.languages.folding import fold
 
 SHIPPED = Path(__file__).parent / "shipped"
 TAGSET_OF_LANGUAGE = {"es": "3cel", "en": "cuad"}
 
+_CONTRACT = re.compile(
+    r"(?<![a-z])(?:contracts?|contratos?|contrats?|agreements?|pliegos?|tenders?|licitacion(?:es)?|pcap|ppt)(?![a-z])"
+)
 _GAP = "[ -~]{0,70}"
 
 
@@ -50,6 +55,20 @@ def load_tagset(name: str) -> Tagset:
         for label, entry in data["labels"].items()
     }
     return Tagset(name, labels, {sign: pattern(texts) for sign, texts in data["signs"].items()}, data["spans"])
+
+
+def is_contract(kind: str | None) -> bool:
+    """Whether a document's kind, in anybody's spelling, says that it is a contract."""
+    return bool(_CONTRACT.search(fold(kind or "")))
+
+
+def labels_meant(spelling: str, labels: Iterable[str]) -> list[str]:
+    """Those of `labels` with that id or title, whatever the case, accents and punctuation."""
+
+    def bare(text: str) -> str:
+        return re.sub(r"[\W_]", "", fold(text))
+
+    return [label for label in labels if bare(spelling) in (bare(label), bare(label_title(label)))]
 
 
 def label_title(label: str) -> str:

@@ -82,7 +82,7 @@ def _fit_evidence(
     columns = own.col + np.nonzero(chosen)[1][own.row] * len(scale)
     by_label = sparse.csr_array((own.data, (own.row, columns)), (len(evidence), targets.shape[1] * len(scale)))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model = LogisticRegression(solver="newton-cg", tol=1e-6, max_iter=30).fit(
+        model = LogisticRegression(C=0.1, solver="newton-cg", tol=1e-6, max_iter=30).fit(
             sparse.hstack([sparse.csr_array(evidence), by_label], format="csr"),
             targets[chosen],
             np.where(hard[chosen], 1, 1 / rate),

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from finatlas.errors import FinatlasError, UnreadableFile
 from finatlas.loader.clauses.finder import Card
 from finatlas.loader.clauses.segments import Contract
-from finatlas.loader.clauses.tagsets import TAGSET_OF_LANGUAGE, load_tagset
-from finatlas.loader.languages.folding import fold
+from finatlas.loader.clauses.tagsets import TAGSET_OF_LANGUAGE, labels_meant, load_tagset
 from finatlas.loader.reading.read import read_record
 from finatlas.loader.rows import Row, read_rows
 
@@ -149,8 +149,8 @@ def _from_file(row: Row, folder: Path) -> LabelledContract:
     finder = _Finder(contract.text)
 
     def locate(span: Row) -> Span:
-        earlier = contract.segments.filter(contract.segments["page"] < (span.get("page") or 0))
-        after = earlier["start"][-1] if len(earlier) else 0
+        last_page = pl.col("page") + pl.col("page_breaks").list.len()
+        after = contract.outline.select(pl.col("offset").filter(last_page >= (span.get("page") or 0)).min()).item() or 0
         return Span(_label(span), *finder.find_between(_letters(span["first"]), _letters(span["last"]), after))
 
     return LabelledContract(
@@ -161,12 +161,8 @@ def _from_file(row: Row, folder: Path) -> LabelledContract:
 def _label(span: dict[str, Any]) -> str:
     """The label's id, if it is a known one in another spelling, such as "PRECIO_DEL_CONTRATO"."""
     given = span.get("label") or span["category"]
-    for name in TAGSET_OF_LANGUAGE.values():
-        if given in load_tagset(name).labels:
-            return given
-    known = (entry for name in TAGSET_OF_LANGUAGE.values() for entry in load_tagset(name).labels.values())
-    wanted = _letters(fold(given))
-    return next((e.id for e in known if wanted in (_letters(e.id), _letters(fold(e.title)))), given)
+    known = [label for name in TAGSET_OF_LANGUAGE.values() for label in load_tagset(name).labels]
+    return given if given in known else next(iter(labels_meant(given, known)), given)
 
 
 def _letters(text: str) -> str:
