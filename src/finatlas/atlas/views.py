@@ -30,9 +30,10 @@ COLOURINGS = {
     "theme": "the themes among these terms",
     "community": "communities of the whole graph",
     "concept": "ESG concepts",
-    "term": "whose community a term is in",
+    "term": "the chosen terms' communities",
 }
 _LANGUAGES = {"es": "Spanish", "en": "English", "fr": "French"}
+_SPECK = 0.02  # a community this small beside the largest is a few terms from one paragraph
 _CITED_TERMS, _CITED_LINKS = 3, 8  # passages for each chosen term; strongest links with a passage each
 
 
@@ -127,7 +128,7 @@ class Views:
     ) -> Scene:
         """A map of the largest communities."""
         every = self.atlas.communities.table(within)
-        nodes = every.head(_checked(size)).with_columns(terms="size")
+        nodes = every.filter(_relative("size") >= _SPECK).head(_checked(size)).with_columns(terms="size")
         links = self.atlas.communities.links(within)
         if nodes["language"].n_unique() > 1:
             group, colours = nodes["language"].replace(_LANGUAGES), "languages"
@@ -223,7 +224,7 @@ class Views:
             nodes.drop("around", strict=False),
             links,
             caption=f"{_sentence(within)} Circles grow with {sized_by}, and lines with how strongly two terms share "
-            f"paragraphs (PMI). Colours are {COLOURINGS.get(colour_by or '', 'topics')}.",
+            f"paragraphs (weighted PMI). Colours are {COLOURINGS.get(colour_by or '', 'topics')}.",
             noun="terms",
             total=total,
             hidden=left_out,

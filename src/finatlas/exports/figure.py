@@ -59,18 +59,27 @@ class Label:
 def label_for(text: str, weight: float, focus: bool, roomy: float) -> Label:
     """Set a node of `weight` between 0 and 1; type and circles grow as the page is `roomy`, also from 0 to 1."""
     type_size = round(svg.SMALLEST_TYPE + 0.5 * roomy + (2.5 if focus else (1 + 0.6 * roomy) * weight**3), 1)
-    whole = svg.text_width(text[:200], type_size, focus)
     scale = type_size / svg.SMALLEST_TYPE * (1 + 0.2 * roomy)
+    radius = 2.4 + roomy + (4.4 + 3 * roomy) * weight
+    return Label(radius, tuple(_break_lines(text, type_size, focus, scale)), type_size, focus)
+
+
+def _break_lines(text: str, type_size: float, focus: bool, scale: float) -> list[str]:
+    if " · " in text:  # a community's leading terms: the first two get a line each, and the rest show on hover
+        first, second, *_ = text.split(" · ")
+        return [
+            line for part in (f"{first},", second) for line in svg.wrap(part, _WIDEST_LINE * scale, type_size, 2, focus)
+        ]
+    whole = svg.text_width(text[:200], type_size, focus)
     # The narrowest box that needs no more lines, and splits no word, looks best.
     most = 1 if whole <= _LINE_WIDTH * scale else 2 if whole <= 1.8 * _WIDEST_LINE * scale else 3
     longest = max((svg.text_width(word, type_size, focus) for word in text[:200].split()), default=0)
     width = min(max(whole / most, longest) + 0.5, _WIDEST_LINE * scale)
     while (lines := svg.wrap(text, width, type_size, most, focus)) and lines[-1].endswith("…"):
         if width >= _WIDEST_LINE * scale:
-            lines = svg.wrap(text, width, type_size, 3, focus)
-            break
+            return svg.wrap(text, width, type_size, 3, focus)
         width += 6
-    return Label(2.4 + roomy + (4.4 + 3 * roomy) * weight, tuple(lines), type_size, focus)
+    return lines
 
 
 def describe(heading: str, row: Mapping[str, Any], left_out: Collection[str] = _UNTOLD) -> str:

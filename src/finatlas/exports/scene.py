@@ -269,6 +269,8 @@ def _place(
 def _keys(values: pl.Series, shapes: tuple[str, str], colours: Sequence[str] = svg.PALETTE) -> dict[str | None, Key]:
     """The commonest value gets the first colour. What has no value is grey, unless nothing has one."""
     named = [value for value, _ in Counter(values.drop_nulls()).most_common()]
+    if all(value.partition(".")[0].isdecimal() for value in named):  # numbered topics, or years
+        named.sort(key=lambda value: int(value.partition(".")[0]))
     keys: dict[str | None, Key] = dict(svg.assign_keys(named, shapes, colours).items())
     if values.null_count():
         keys[None] = svg.other_key(shapes[0]) if named else Key("", colours[0], shapes[0])
