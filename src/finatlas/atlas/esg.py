@@ -7,7 +7,7 @@ import polars as pl
 
 from finatlas.errors import NotFound, WrongCall
 from finatlas.loader.concepts.taxonomy import ESG, FINANCE, Scheme, find_concept, schemes_in_force
-from finatlas.loader.esg.classifier import LABELS, PILLARS, SUSTAINABLE
+from finatlas.loader.esg.classifier import PILLARS, SUSTAINABLE
 from finatlas.loader.languages.folding import fold, fold_column
 from finatlas.queries.suggestions import near_matches
 from finatlas.workspace.slices import EVERYTHING, Slice
@@ -37,7 +37,10 @@ _ALL = 2**31 - 1
 
 
 class Esg:
-    """A concept is named by its id or its name in any language. A pillar stands for all the sentences that have it."""
+    """A concept is named by its id, or its name in any language.
+
+    A pillar stands for the sentences that have its flag or are about one of its concepts.
+    """
 
     def __init__(self, atlas: "Atlas") -> None:
         self.atlas = atlas
@@ -61,7 +64,7 @@ class Esg:
             parameters["documents"] = self._documents_of(str(company), within, by)
         scheme, name = self._find(concept)
         if scheme == ESG and name in _LABEL_OF:
-            rows = self.atlas.graph.read("esg/sentences", label=_LABEL_OF[name], **parameters)
+            rows = self.atlas.graph.read("esg/sentences", label=_LABEL_OF[name], pillar=name, **parameters)
         else:
             rows = self.atlas.graph.read("esg/sentences_about", concept=name, taxonomy=scheme, **parameters)
         return rows.cast(_SENTENCES)
@@ -81,10 +84,8 @@ class Esg:
 
     def pillar_rates(self, within: Slice = EVERYTHING, *, by: str = "company") -> pl.DataFrame:
         """As `rates`, for the three pillars and for any factor. These count sentences with no concept too."""
-        counts = self.atlas.graph.read("esg/pillar_counts", **self._filters(within))
-        counts = counts.unpivot(list(LABELS), index="name", variable_name="concept", value_name="sentences")
-        named = pl.col("concept").replace({label: name for name, label in _LABEL_OF.items()})
-        return self._rates(counts.cast(_COUNTS).with_columns(named), _LABEL_OF, within, by)
+        counts = self.atlas.graph.read("esg/pillar_counts", labels=_LABEL_OF, **self._filters(within))
+        return self._rates(counts.cast(_COUNTS), _LABEL_OF, within, by)
 
     def heat_map(self, rates: pl.DataFrame, within: Slice = EVERYTHING) -> "Chart":
         """`rates` or `pillar_rates` as a figure, without the concepts that nobody mentions."""

@@ -1,6 +1,5 @@
 """Which ESG factors a sentence speaks of."""
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import polars as pl
 
 from finatlas.errors import FinatlasError
 from finatlas.loader.bag_of_words import LinearModel, Texts
-from finatlas.loader.rows import Row
 from finatlas.loader.transformer import Transformer, is_transformer, load_transformer
 
 # Each pillar's label, and its concept in the ESG taxonomy.
@@ -70,13 +68,3 @@ def score_sentences(texts: Texts, model: Path | None = None) -> pl.DataFrame:
 
 def flags(scores: pl.DataFrame) -> pl.DataFrame:
     return scores.select(pl.col(LABELS) >= 0.5)
-
-
-def flag_rows(rows: Sequence[Row], model: Path | None = None) -> list[Row]:
-    """Each row, which has `text`, with `predicted` (a truth value for each label) and `scores`."""
-    scores = score_sentences([" ".join(row["text"].split()) for row in rows], model)
-    rounded = scores.select(pl.all().cast(pl.Float64).round(3))
-    return [
-        {**row, "predicted": predicted, "scores": score}
-        for row, predicted, score in zip(rows, flags(scores).to_dicts(), rounded.to_dicts(), strict=True)
-    ]

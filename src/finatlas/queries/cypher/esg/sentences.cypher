@@ -1,7 +1,7 @@
 MATCH (s:Sentence)-[:IN]->(p:Paragraph)-[:IN]->(d:Document)
 WHERE ($documents IS NULL OR d.name IN $documents)
   AND ($languages IS NULL OR p.language IN $languages)
-  AND s[$label]
+  AND (s[$label] OR EXISTS { (s)-[:ABOUT]->(:Concept {taxonomy: 'esg', pillar: $pillar}) })
 WITH s, p, d ORDER BY s.score DESC, d.name, p.position, s.start SKIP $skip LIMIT $limit
 RETURN s.text AS text, d.name AS document, s.page AS page, p.heading AS heading, d.company AS company, d.year AS year,
   s.environmental AS environmental, s.social AS social, s.governance AS governance, s.score AS score,

@@ -1,0 +1,1 @@
+"""Train and evaluate the classifier of ESG sentences."""
