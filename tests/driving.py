@@ -52,7 +52,7 @@ class Dashboard:
     def __init__(self, workspace, browser, *options):
         command = [*COMMAND, "serve", "--no-browser", "--workspace", str(workspace), *options]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8")
-        self.url = re.search(r"http://\S+", self.process.stdout.readline()).group()
+        self.url = "http://127.0.0.1" + re.search(r":\d+/\S*", self.process.stdout.readline()).group()
         self.context = browser.new_context(base_url=self.url, viewport={"width": 1500, "height": 1000})
         self.context.set_default_timeout(60_000)
 

@@ -44,13 +44,14 @@ PAGES = {
 
 
 def show_page() -> None:
-    st.set_page_config(page_title="finatlas", layout="wide")
+    st.set_page_config(page_title="finatlas", layout="wide", initial_sidebar_state=250)
     token = os.environ.get(TOKEN_VARIABLE, "")
     pages: dict[str, st.Page] = {}
     session = Session(_shared_atlas(), bool(token), pages)
-    for name, (title, icon) in (item for section in PAGES.values() for item in section.items()):
+    for name, (title, _) in (item for section in PAGES.values() for item in section.items()):
         screen = partial(_show_screen, name, session)
-        pages[name] = st.Page(screen, title=title, icon=f":material/{icon}:", url_path=name, default=not pages)
+        # No icon here: the browser would fetch it from the internet, for its tab.
+        pages[name] = st.Page(screen, title=title, url_path=name, default=not pages)
     page = st.navigation(list(pages.values()), position="hidden")
     if token and not hmac.compare_digest(session.value("token").encode(), token.encode()):
         st.error("This dashboard needs its token. Ask the person who shared it for the whole link.")
@@ -86,8 +87,8 @@ def _sidebar(session: Session) -> None:
         st.rerun()
     for section, names in PAGES.items():
         st.caption(section)
-        for name in names:
-            session.link(name)
+        for name, (_, icon) in names.items():
+            session.link(name, icon=f":material/{icon}:")
     if session.read_only:
         st.caption("Shared read-only.")
 

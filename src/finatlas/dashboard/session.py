@@ -46,9 +46,9 @@ class Session:
         """Open another page, named by its module, in the same slice: `go("explore", term=id)`."""
         st.switch_page(self.pages[page], query_params=self._carrying(state))
 
-    def link(self, page: str, label: str | None = None, **state: Value) -> None:
+    def link(self, page: str, label: str | None = None, *, icon: str | None = None, **state: Value) -> None:
         """A link that does what `go` does. `label` is Markdown: pass a user's text through `text.literal`."""
-        st.page_link(self.pages[page], label=label, query_params=self._carrying(state))
+        st.page_link(self.pages[page], label=label, icon=icon, query_params=self._carrying(state))
 
     def bind(
         self, name: str, default: Any = "", options: Sequence[Any] | None = None, clears: Sequence[str] = ()

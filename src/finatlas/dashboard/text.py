@@ -12,7 +12,7 @@ STYLE = """<style>
 .passage p { margin: 0; white-space: pre-line; }
 .passage cite { display: block; color: #5c6670; font-size: .82rem; font-style: normal; }
 .passage mark { background: #fbe9a8; padding: 0 .1em; }
-[data-testid=stMainBlockContainer] { padding-top: 2.5rem; }
+[data-testid=stMainBlockContainer] { padding: 2.5rem 2.2rem 4rem; }
 [data-testid=stSidebarUserContent] [data-testid=stVerticalBlock] { gap: .35rem; }
 </style>"""
 

@@ -10,7 +10,14 @@ from urllib.parse import urlsplit
 from finatlas.errors import DatabaseError
 
 if TYPE_CHECKING:
-    from neo4j import Driver
+    from neo4j import Driver, Session
+
+
+@dataclass(frozen=True)
+class Connection:
+    driver: "Driver"
+    database: str | None
+    session: "Session"
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,11 @@ class Address:
     user: str
     password: str = field(repr=False)
     database: str | None = None  # None is the server's default
+
+    @contextmanager
+    def connect(self) -> Iterator[Connection]:
+        with explaining_failures(self), self.driver() as driver, driver.session(database=self.database) as session:
+            yield Connection(driver, self.database, session)
 
     def driver(self) -> "Driver":
         from neo4j import GraphDatabase

@@ -18,6 +18,19 @@ from finatlas.workspace.cache import download_cache
 log = logging.getLogger(__name__)
 
 LOCK = Path(__file__).with_name("jars.lock")
+# The server loads every class of a plugin at each start, so only the jars that hold our procedures are plugins.
+_PROCEDURES = (
+    "catalog",
+    "centrality",
+    "common",
+    "community",
+    "embeddings",
+    "misc",
+    "path-finding",
+    "similarity",
+    "sysinfo",
+)
+_PLUGINS = {f"proc-{name}" for name in _PROCEDURES}
 
 
 @dataclass(frozen=True)
@@ -32,7 +45,7 @@ class Jar:
     def place(self) -> Path:
         """Its path in the cache. Artifact names repeat between groups."""
         name = "-".join(filter(None, (self.group, self.artifact, self.version, self.classifier)))
-        return Path("plugins" if self.group == "org.neo4j.gds" else "lib", f"{name}.jar")
+        return Path("plugins" if self.artifact in _PLUGINS else "lib", f"{name}.jar")
 
     def matches(self, file: Path) -> bool:
         return file.is_file() and hashlib.sha256(file.read_bytes()).hexdigest() == self.sha256
@@ -43,23 +56,27 @@ def locked_jars() -> list[Jar]:
 
 
 def jar_folder() -> Path:
-    return download_cache() / f"neo4j-{hashlib.sha256(repr(locked_jars()).encode()).hexdigest()[:12]}"
+    contents = "".join(f"{jar.place.as_posix()} {jar.sha256}" for jar in locked_jars())
+    return download_cache() / f"neo4j-{hashlib.sha256(contents.encode()).hexdigest()[:12]}"
 
 
 def fetch_jars(progress: Progress = silent) -> Path:
     """The folder with `lib` and `plugins`, verified. Jars that are missing or damaged are downloaded."""
     folder = jar_folder()
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "download.lock"):
-        missing = [jar for jar in locked_jars() if not jar.matches(folder / jar.place)]
-        if missing:
-            log.info(
-                "Downloading Neo4j Community and Graph Data Science (GPL-3.0; %d jars, 140 MB at most) into %s.",
-                len(missing),
-                folder,
-            )
-            _download_all(missing, folder, progress)
+    if _missing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "download.lock"):
+            if missing := _missing(folder):  # unless another process has fetched them meanwhile
+                notice = (
+                    "Downloading Neo4j Community and Graph Data Science (GPL-3.0; %d jars, 140 MB at most) into %s."
+                )
+                log.info(notice, len(missing), folder)
+                _download_all(missing, folder, progress)
     return folder
+
+
+def _missing(folder: Path) -> list[Jar]:
+    return [jar for jar in locked_jars() if not jar.matches(folder / jar.place)]
 
 
 def _download_all(jars: list[Jar], folder: Path, progress: Progress) -> None:

@@ -1,21 +1,22 @@
 """Make a new generation the current one, so that a failure at any point leaves the last graph whole."""
 
+import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 import polars as pl
 
 from finatlas.graph import java, staging
-from finatlas.graph.analysis import analyse
+from finatlas.graph.analysis import analyse, write_analysis
 from finatlas.graph.communities import describe_communities, rank_members
-from finatlas.graph.connection import Address, explaining_failures, own_server
+from finatlas.graph.connection import Address, Connection, own_server
 from finatlas.graph.importing import import_files, write_import_files
-from finatlas.graph.jars import fetch_jars
-from finatlas.graph.schema import create_indexes
+from finatlas.graph.jars import fetch_jars, jar_folder
+from finatlas.graph.schema import create_indexes, outline
 from finatlas.graph.server import ManagedServer
 from finatlas.graph.snapshot import Snapshot
 from finatlas.loader.graph_tables import GraphTables
@@ -25,18 +26,7 @@ from finatlas.workspace.decisions import Decision
 from finatlas.workspace.folder import Workspace
 from finatlas.workspace.processes import end
 
-if TYPE_CHECKING:
-    from neo4j import Driver
-
-# Terms are matched by scanning them once, since staged ones have no index.
-_WRITE_TERMS = "MATCH (t:{0}Term) SET t.eigenvector = coalesce($eigenvector[t.id], 0.0)"
-_WRITE_COMMUNITIES = """
-UNWIND $communities AS row CREATE (c:{0}Community) SET c = row
-WITH collect(c) AS communities
-MATCH (t:{0}Term) WITH t, communities, $places[t.id] AS place WHERE place IS NOT NULL
-WITH t, communities[place[0]] AS c, place[1] AS rank
-CREATE (t)-[:IN_COMMUNITY {{rank: rank}}]->(c)
-"""
+Finish = Callable[[Connection, str], None]  # runs GDS once the tables are loaded, under labels with this prefix
 
 
 class Publisher:
@@ -53,22 +43,17 @@ class Publisher:
         if self.own is None:
             fetch_jars(self.progress)
             return
-        with (
-            explaining_failures(self.own),
-            self.own.driver() as driver,
-            driver.session(database=self.own.database) as session,
-        ):
-            staging.check_ownership(session, self.own, self.workspace_id)
+        with self.own.connect() as connection:
+            staging.check_ownership(connection.session, self.own, self.workspace_id)
 
     def is_published(self, generation: str) -> bool:
-        """Whether the graph is where it should be, and not deleted, or half swapped by a run that was killed."""
+        """Whether the graph is where it should be, and not deleted, or swapped by a run that was then killed."""
         if not (self.workspace.generations / generation / "network").is_dir():
             return False
         if self.own is None:
             return (self.server.home(generation) / "data").is_dir()
-        with explaining_failures(self.own), self.own.driver() as driver:
-            marks = driver.execute_query("MATCH (w:Workspace) RETURN w.generation", database_=self.own.database)
-            return [record[0] for record in marks.records] == [generation]
+        with self.own.connect() as connection:
+            return connection.session.run("MATCH (w:Workspace) RETURN w.generation").value() == [generation]
 
     def publish(
         self, catalogue: Catalogue, tables: GraphTables, paragraphs: pl.DataFrame, names: Sequence[Decision]
@@ -76,52 +61,23 @@ class Publisher:
         """`tables` is emptied on the way, to free its memory for Java. `names` are those given to communities."""
         assert catalogue.generation is not None
         generation = catalogue.generation.name
-        snapshot = Snapshot.of(tables, paragraphs)
         edges = tables.relationships["Term", "CO_OCCURS", "Term"]["start", "end", "weight"]
+        finish = partial(self._finish, generation, Snapshot.of(tables, paragraphs), edges, outline(tables), names)
         tables.nodes = {"Workspace": self._mark(generation), **tables.nodes}
-
-        def finish(driver: "Driver", address: Address, prefix: str) -> None:
-            self.progress("Finding communities")
-            terms = rank_members(snapshot.terms, edges, analyse(driver, address.database, snapshot.terms, edges))
-            _write_analysis(driver, address, prefix, terms, describe_communities(terms, names))
-            replace(snapshot, terms=terms).save(self.workspace.generations / generation / "network")
-
         if self.own:
-            with (
-                explaining_failures(self.own),
-                self.own.driver() as driver,
-                driver.session(database=self.own.database) as session,
-            ):
-                staging.stage(session, tables, self.progress)
-                finish(driver, self.own, staging.STAGED)
-                staging.swap(session)
-                self.workspace.commit(catalogue)
-                staging.clear_away(session)
-                create_indexes(session)
-            self.server.stop()
-            return
-        self._import(generation, tables)
-        self.progress("Starting the database")
-        with self.server.switching_to(generation) as address, explaining_failures(address), address.driver() as driver:
-            with ThreadPoolExecutor(1) as beside, driver.session(database=address.database) as session:
-                indexed = beside.submit(create_indexes, session)
-                finish(driver, address, "")
-                indexed.result()
-            self.workspace.commit(catalogue)
+            self._publish_to_own(self.own, catalogue, tables, finish)
+        else:
+            self._import(generation, tables)
+            self._go_live(generation, catalogue, finish)
+            java.archive_classes(jar_folder(), self.server.home(generation), self.progress)
 
     def publish_nothing(self) -> None:
         """Empty the graph, when the last document has been removed."""
         if self.own:
-            with (
-                explaining_failures(self.own),
-                self.own.driver() as driver,
-                driver.session(database=self.own.database) as session,
-            ):
-                staging.stage(session, GraphTables({"Workspace": self._mark("")}), self.progress)
-                staging.swap(session)
-                staging.clear_away(session)
-        self.workspace.commit(Catalogue())
-        self.server.stop()
+            self._publish_to_own(self.own, Catalogue(), GraphTables({"Workspace": self._mark("")}), lambda *_: None)
+        else:
+            self.workspace.commit(Catalogue())
+            self.server.stop()
 
     def discard_old_generations(self) -> None:
         """And any Java process that a killed build left at work in them."""
@@ -145,16 +101,41 @@ class Publisher:
             beside.submit(import_module, "graphdatascience")  # a second that would otherwise come later
             import_files(files, fetch_jars(self.progress), home)
 
+    def _go_live(self, generation: str, catalogue: Catalogue, finish: Finish) -> None:
+        self.progress("Starting the database")
+        with self.server.switching_to(generation) as address, address.connect() as first, address.connect() as second:
+            with ThreadPoolExecutor(1) as beside:
+                indexed = beside.submit(create_indexes, second.session)
+                finish(first, "")
+                indexed.result()
+            self.workspace.commit(catalogue)
 
-def _write_analysis(
-    driver: "Driver", address: Address, prefix: str, terms: pl.DataFrame, communities: pl.DataFrame
-) -> None:
-    number = {key: row for row, key in enumerate(communities["id"])}
-    members = terms.drop_nulls("community")["id", "community", "rank"]
-    with driver.session(database=address.database) as session:
-        session.run(_WRITE_TERMS.format(prefix), eigenvector=dict(terms["id", "eigenvector"].iter_rows())).consume()
-        session.run(
-            _WRITE_COMMUNITIES.format(prefix),
-            communities=communities.drop("leaders").to_dicts(),
-            places={key: [number[community], rank] for key, community, rank in members.iter_rows()},
-        ).consume()
+    def _publish_to_own(self, own: Address, catalogue: Catalogue, tables: GraphTables, finish: Finish) -> None:
+        with own.connect() as connection:
+            staging.check_ownership(connection.session, own, self.workspace_id)  # the build took time
+            staging.stage(connection.session, tables, self.progress)
+            finish(connection, staging.STAGED)
+            staging.swap(connection.session)
+            self.workspace.commit(catalogue)
+            create_indexes(connection.session)
+            staging.clear_away(connection.session)
+        self.server.stop()
+
+    def _finish(
+        self,
+        generation: str,
+        snapshot: Snapshot,
+        edges: pl.DataFrame,
+        patterns: list[dict],
+        names: Sequence[Decision],
+        connection: Connection,
+        prefix: str,
+    ) -> None:
+        self.progress("Finding communities")
+        terms = rank_members(snapshot.terms, edges, analyse(connection, snapshot.terms, edges))
+        added = write_analysis(connection.session, prefix, terms, describe_communities(terms, names))
+        folder = self.workspace.generations / generation
+        replace(snapshot, terms=terms).save(folder / "network")
+        for pattern in patterns:
+            pattern["properties"] += ["eigenvector"] * (pattern["pattern"] == "(:Term)")
+        (folder / "schema.json").write_text(json.dumps(patterns + outline(added)), encoding="utf-8")

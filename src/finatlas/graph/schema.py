@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -12,6 +12,7 @@ from finatlas.loader.graph_tables import GraphTables
 if TYPE_CHECKING:
     from neo4j import Session
 
+_KEYS = ("key", "start", "end")
 _UNIQUE = (("Document", "name"), ("Paragraph", "id"), ("Term", "id"), ("Entity", "id"), ("Community", "id"))
 _LOOKUPS = (("Term", "label"), ("Entity", "name"), ("Concept", "name"), ("Clause", "label"))
 _FULL_TEXT = {"passages": ("Paragraph", "n.text"), "terms": ("Term", "n.label, n.forms")}
@@ -60,6 +61,16 @@ def _plain(rows: pl.DataFrame) -> pl.DataFrame:
         kinds.by_dtype(pl.Null).cast(pl.String),
         (kinds.categorical() | kinds.enum()).cast(pl.String),
     )
+
+
+def outline(tables: GraphTables) -> list[dict[str, Any]]:
+    """Each pattern of the tables with its count and properties, which Neo4j could only tell by a full scan."""
+    patterns = {f"(:{label})": rows for label, rows in tables.nodes.items()}
+    patterns |= {"(:{})-[:{}]->(:{})".format(*kind): rows for kind, rows in tables.relationships.items()}
+    return [
+        {"pattern": pattern, "count": len(rows), "properties": [name for name in rows.columns if name not in _KEYS]}
+        for pattern, rows in patterns.items()
+    ]
 
 
 def create_indexes(session: "Session") -> None:

@@ -19,7 +19,9 @@ STRONGEST_PER_NODE = 200
 
 def counted_paragraphs(paragraphs: pl.DataFrame) -> list[np.ndarray]:
     """For each language, the first paragraph of each group of near-duplicates among `paragraphs`."""
-    counted = paragraphs.filter(pl.col("language").is_not_null() & pl.col("duplicate_group").is_first_distinct())
+    counted = paragraphs.filter(pl.col("duplicate_group").is_first_distinct()).drop_nulls(
+        ["language", "duplicate_group"]
+    )
     return [part["paragraph"].to_numpy() for _, part in sorted(counted.partition_by("language", as_dict=True).items())]
 
 

@@ -66,10 +66,13 @@ class Corpus:
     def paragraphs(self) -> pl.DataFrame:
         """`paragraph`, `document`, `position`, `page`, `kind`, `language`, `words`, `duplicate_group`.
 
-        Contents pages are left out. A group is named by its first `paragraph`.
+        Contents pages are left out. A group is named by its first `paragraph`. Tables are in no group, and so do not
+        count for co-occurrence: every line of a balance sheet would be tied to every other.
         """
-        signatures = self.annotations("duplicates.signatures").with_columns(self._outline["language"])
-        return self._outline.with_columns(duplicate_group=duplicate_groups(signatures))
+        is_counted = pl.col("kind") != "table"
+        pools = self._outline.select(pool=pl.when(is_counted).then(pl.col("language").fill_null("other")))
+        groups = duplicate_groups(self.annotations("duplicates.signatures").hstack(pools))
+        return self._outline.with_columns(duplicate_group=pl.when(is_counted).then(groups))
 
     def texts(self) -> Iterator[pl.DataFrame]:
         """Batches of whole documents: the columns of `paragraphs`, with `heading` and `text`."""

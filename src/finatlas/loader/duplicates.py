@@ -38,7 +38,7 @@ def annotate(document: Document, model: Path | None = None) -> dict[str, pl.Data
 
 
 def duplicate_groups(signatures: pl.DataFrame) -> pl.Series:
-    """For each row of `signature` and `language`, the first row of its group."""
+    """For each row, the first row of its group. Only a `signature` of the same `pool` can join it."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
@@ -47,8 +47,8 @@ def duplicate_groups(signatures: pl.DataFrame) -> pl.Series:
     rows, first = np.arange(size), pl.col("row").min()
     links = []
     for band in hashes.view(np.uint64).T:
-        buckets = pl.DataFrame({"row": rows, "band": band, "language": signatures["language"]})
-        leader = buckets.select(first.over("language", "band")).to_series().to_numpy()
+        buckets = pl.DataFrame({"row": rows, "band": band, "pool": signatures["pool"]})
+        leader = buckets.select(first.over("pool", "band")).to_series().to_numpy()
         followers = np.flatnonzero(leader != rows)
         alike = followers[(hashes[followers] == hashes[leader[followers]]).sum(axis=1) >= _AGREEING]
         links.append((alike, leader[alike]))

@@ -15,8 +15,8 @@ class Associations:
     """Pairs that share more paragraphs than chance would give, one array element to a pair.
 
     With N paragraphs, of which n_a hold a, n_b hold b and `count` hold both:
-    pmi = log2(count · N / (n_a · n_b)); npmi = pmi / log2(N / count) (Bouma, 2009); weight = npmi · log2(1 + count).
-    The weight damps the rare pairs that raw PMI would put first.
+    pmi = log2(count · N / (n_a · n_b)); npmi = pmi / log2(N / count) (Bouma, 2009); weight = npmi² · log2(1 + count).
+    The count damps the rare pairs that raw PMI would put first, and the square the loose ties of common words.
     """
 
     start: np.ndarray
@@ -65,7 +65,7 @@ def associate(left: sparse.csr_array, right: sparse.csr_array | None, minimum_co
         keep = (lift > 1) & ((start < end) | (not within))
         count, pmi = count[keep], np.log2(lift[keep])
         npmi = pmi / np.log2(total / count)
-        parts.append(Associations(start[keep], end[keep], count, pmi, npmi, npmi * np.log2(1 + count)))
+        parts.append(Associations(start[keep], end[keep], count, pmi, npmi, npmi**2 * np.log2(1 + count)))
     return Associations.join(parts)
 
 

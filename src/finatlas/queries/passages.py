@@ -15,6 +15,13 @@ from finatlas.queries.graph import Graph
 from finatlas.queries.term_network import TermNetwork
 
 _ELISIONS = ("", "l'", "d'", "qu'", "s'", "n'")  # the index keeps l'entreprise and bank's as single words
+_NOT_INDEXED = frozenset(
+    re.findall(
+        r"\w+",
+        "a an and are as at be but by for if in into is it no not of on or such that the their then there "
+        "these they this to was will with",
+    )
+)
 _ACCENTED = {"a": "áàâäã", "e": "éèêë", "i": "íìîï", "o": "óòôöõ", "u": "úùûü", "n": "ñ", "c": "ç", "y": "ÿ", "'": "’"}
 _ROWS = pl.Schema(
     {
@@ -59,9 +66,11 @@ def passages_with_phrase(graph: Graph, network: TermNetwork, phrase: str, limit:
         raise WrongCall("Give some words to search for.")
     quoted = folded.replace("\\", " ").replace('"', " ").strip()
     lucene = " OR ".join([*(f'"{elision}{quoted}"' for elision in _ELISIONS), f'"{quoted}\'s"'])
-    # The index drops English stop words, so a phrase's hits are checked against the text.
-    exact = None if folded.isalpha() else f"(?isU).*{spelling_pattern([phrase])}.*"
-    hits = graph.read("passages/search", lucene=lucene, exact=exact)["ids"][0]
+    exact = f"(?isU).*{spelling_pattern([phrase])}.*"
+    if set(re.findall(r"\w+", folded)) <= _NOT_INDEXED:
+        hits = graph.read("passages/scan", exact=exact)["ids"][0]
+    else:  # any word would do in the place of one that is not indexed, so a phrase's hits are checked
+        hits = graph.read("passages/search", lucene=lucene, exact=None if folded.isalpha() else exact)["ids"][0]
     places = hits.cast(pl.String).str.extract_groups(r"(?s)^(?<name>.*)#(?<position>\d+)$").struct.unnest()
     documents = network.snapshot.documents["name", "document"]
     places = places.cast({"position": pl.UInt32}).join(documents, "name")
@@ -86,7 +95,7 @@ def _fetch(
     """Prose before headings and tables, copies last, and the documents taking turns."""
     paragraphs, documents = network.snapshot.paragraphs[numbers[network.in_view[numbers]]], network.snapshot.documents
     ranked = paragraphs.with_columns(
-        is_copy=~pl.col("duplicate_group").is_first_distinct(),
+        is_copy=~pl.col("duplicate_group").is_first_distinct() & pl.col("duplicate_group").is_not_null(),
         is_fragment=~pl.col("kind").is_in(RUNNING_TEXT) | (pl.col("words") < 12),
     ).sort("is_copy", "is_fragment", pl.int_range(pl.len()).over("document", "is_copy", "is_fragment"), "paragraph")
     wanted = ranked.slice(skip, limit)

@@ -25,10 +25,10 @@ def show(session: Session) -> None:
         _table(session)
 
 
-def _finish(changes: Changes | None = None) -> None:
+def _finish(session: Session, changes: Changes | None = None) -> None:
     st.session_state[_OUTCOME] = changes
     st.session_state[_TURN] = st.session_state.get(_TURN, 0) + 1  # new keys empty the widgets
-    st.rerun()
+    session.go("documents")  # an empty workspace shows this screen on every page
 
 
 def _report(changes: Changes) -> None:
@@ -44,7 +44,7 @@ def _upload(session: Session, is_empty: bool) -> None:
     row = st.container(horizontal=True, vertical_alignment="center")
     pressed = row.button("Add to the graph", type="primary", disabled=not files)
     if is_empty and row.button("Try the sample"):
-        _finish(session.update(lambda atlas: atlas.add_sample()))
+        _finish(session, session.update(lambda atlas: atlas.add_sample()))
     anonymise = session.atlas.workspace.settings().anonymise
     if anonymise:
         row.caption("This workspace replaces personal data before anything is stored.")
@@ -54,7 +54,7 @@ def _upload(session: Session, is_empty: bool) -> None:
     if contents and len(contents) < len(files):
         st.error("Two of these files have the same name. Rename one, or put them in folders in a ZIP archive.")
     elif contents:
-        _finish(session.update(lambda atlas: atlas.upload(contents, anonymise=anonymise)))
+        _finish(session, session.update(lambda atlas: atlas.upload(contents, anonymise=anonymise)))
 
 
 def _table(session: Session) -> None:
@@ -91,12 +91,12 @@ def _actions(session: Session, edits: dict[str, dict], chosen: pl.DataFrame) -> 
     row = st.container(horizontal=True)
     if row.button("Save corrections", disabled=not edits):
         session.atlas.describe_documents(edits)
-        _finish()
+        _finish(session)
     if row.button("Confirm the chosen", disabled=chosen.is_empty(), help="What was guessed about them is right."):
         session.atlas.describe_documents({each.pop("name"): each for each in chosen["name", *_EDITABLE[:4]].to_dicts()})
-        _finish()
+        _finish(session)
     with row.popover("Remove the chosen", disabled=chosen.is_empty()):
         st.write(f"This takes {len(chosen)} documents out of the graph. Your own files stay where they are.")
         pressed = st.button("Remove", type="primary")
     if pressed:
-        _finish(session.update(lambda atlas: atlas.remove(chosen["name"])))
+        _finish(session, session.update(lambda atlas: atlas.remove(chosen["name"])))

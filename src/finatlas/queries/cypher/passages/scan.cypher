@@ -1,0 +1,3 @@
+MATCH (p:Paragraph)
+WHERE p.text =~ $exact
+RETURN collect(p.id) AS ids
