@@ -43,9 +43,16 @@ def test_colours_follow_renamed_communities_and_concepts(atlas):
     atlas.communities.rename(term["community"], "The <climate>")
     assert "The <climate>" in [key.label for key in atlas.views.community(term["id"], colour_by="community").legend]
     assert atlas.views.group(term["community"]).title == "Community: The <climate>"
-    nodes = atlas.views.community(term["id"], colour_by="concept").nodes.drop_nulls("group")
-    placed = atlas.taxonomy.placements(nodes["id"].to_list()).filter(rank=1, taxonomy="esg")
-    assert len(nodes) and sorted(nodes["group"]) == sorted(placed["concept"])
+    atlas.taxonomy.place(term["id"], "Biodiversity")
+    assert atlas.views.community(term["id"], colour_by="concept").nodes["group"][0].lower() == "biodiversity"
+
+
+def test_a_hidden_term_names_no_theme(atlas, terms):
+    before = atlas.views.community(terms[0])
+    label = before.legend[0].label.split(", ")[1]
+    after = atlas.views.community(terms[0], hidden=[label])
+    assert label not in after.legend[0].label.split(", ")
+    assert after.positions.items() < before.positions.items()
 
 
 def test_hidden_terms_leave_the_figure_and_the_passages(atlas, terms, caplog):

@@ -129,11 +129,14 @@ class Views:
         """A map of the largest communities."""
         every = self.atlas.communities.table(within)
         nodes = every.filter(_relative("size") >= _SPECK).head(_checked(size)).with_columns(terms="size")
-        links = self.atlas.communities.links(within)
+        links, left_out = self.atlas.communities.links(within), _ids(hidden, nodes)
         if nodes["language"].n_unique() > 1:
             group, colours = nodes["language"].replace(_LANGUAGES), "languages"
         else:
-            group, colours = find_themes(nodes, links, names=1), "families of communities, named after the largest"
+            group, colours = (
+                find_themes(nodes, links, left_out, names=1),
+                "families of communities, named after the largest",
+            )
         return make_scene(
             title or "The communities of terms",
             nodes.with_columns(group=group),
@@ -142,7 +145,7 @@ class Views:
             f"them. Colours are {colours}.",
             noun="communities",
             total=len(every),
-            hidden=_ids(hidden, nodes),
+            hidden=left_out,
         )
 
     def path(self, first: str, last: str, within: Slice = EVERYTHING, title: str | None = None) -> Scene:
@@ -217,7 +220,7 @@ class Views:
         nodes = nodes.rename({"term": "label"}).with_columns(pl.col("community").cast(pl.String).replace(names))
         links, left_out = self.atlas.links(nodes["id"], within), _ids(hidden, nodes)
         if colour_by:
-            nodes = nodes.with_columns(group=self._groups(nodes, links, colour_by))
+            nodes = nodes.with_columns(group=self._groups(nodes, links, colour_by, left_out))
         visible = links.filter(~pl.col("source").is_in(left_out), ~pl.col("target").is_in(left_out))
         return make_scene(
             title,
@@ -232,7 +235,7 @@ class Views:
             passages=partial(self._passages, nodes, visible, within),
         )
 
-    def _groups(self, nodes: pl.DataFrame, links: pl.DataFrame, colour_by: str) -> pl.Series:
+    def _groups(self, nodes: pl.DataFrame, links: pl.DataFrame, colour_by: str, hidden: list[str]) -> pl.Series:
         if colour_by not in COLOURINGS or (colour_by == "term" and "around" not in nodes):
             raise WrongCall(f'These terms cannot be coloured by "{colour_by}". Choose theme, community or concept.')
         if colour_by == "concept":
@@ -240,7 +243,9 @@ class Views:
             concepts = dict(zip(*placed, strict=True))
             return pl.Series([concepts.get(key) for key in nodes["id"]], dtype=pl.String)
         return (
-            find_themes(nodes, links) if colour_by == "theme" else nodes["around" if colour_by == "term" else colour_by]
+            find_themes(nodes, links, hidden)
+            if colour_by == "theme"
+            else nodes["around" if colour_by == "term" else colour_by]
         )
 
     def _passages(self, nodes: pl.DataFrame, links: pl.DataFrame, within: Slice) -> pl.DataFrame:

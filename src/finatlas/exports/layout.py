@@ -15,6 +15,7 @@ Indices = NDArray[np.intp]
 STRESS_ROUNDS, PUSH_ROUNDS = 70, 90
 SPREAD = 0.62  # 0 keeps the shape that the links give; 1 fills the page evenly
 GRID = 2.0
+_SLACK = 0.02  # positions are kept rounded
 
 
 def arrange(lengths: Floats, boxes: Floats, page: Floats, seed: int = 0) -> Floats:
@@ -40,9 +41,14 @@ def settle(centres: Floats, boxes: Floats, page: Floats, order: Sequence[int]) -
     for count, box in enumerate(ranks):
         earlier = ranks[:count]
         reach = (boxes[earlier] + boxes[box]) / 2
-        if (np.abs(centres[earlier] - centres[box]) < reach - 0.02).all(axis=1).any():
+        if (np.abs(centres[earlier] - centres[box]) < reach - _SLACK).all(axis=1).any():
             centres[box] = _nearest_free(centres[box], boxes[box], centres[earlier], reach, page)
     return centres
+
+
+def any_overlap(centres: Floats, boxes: Floats) -> bool:
+    overlaps = (np.abs(centres[:, None] - centres) < (boxes[:, None] + boxes) / 2 - _SLACK).all(axis=2)
+    return bool(np.triu(overlaps, 1).any())
 
 
 def _shortest_paths(lengths: Floats) -> Floats:

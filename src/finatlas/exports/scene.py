@@ -114,11 +114,8 @@ def make_scene(
     nodes = nodes.head(MOST_NODES)
     edges = _complete_edges(edges, nodes, directed)
     all_edges = all_edges or directed
-    labels = _labels(nodes)
-    boxes = np.array([label.box for label in labels]).reshape(-1, 2)
-    page = np.array([svg.INNER_WIDTH, _height(boxes, directed)])
     lengths = _lengths(nodes, _mark_drawn(edges, all_edges), directed)
-    centres = layout.settle(layout.arrange(lengths, boxes, page), boxes, page, range(len(boxes)))
+    labels, centres, page = _fit(nodes, lengths, directed)
     labels = _clear_of_arrows(labels, lengths, centres) if directed else labels
     nodes = _place(nodes, labels, centres, page, hidden, positions or {})
     kinds = _keys(edges["kind"].cast(pl.String), ("line", "dashes")) if "kind" in edges.columns else {}
@@ -194,14 +191,32 @@ def _mark_drawn(edges: pl.DataFrame, all_edges: bool) -> pl.DataFrame:
     return edges.with_columns(drawn=pl.Series(drawn, dtype=pl.Boolean))
 
 
-def _labels(nodes: pl.DataFrame) -> list[Label]:
+def _fit(
+    nodes: pl.DataFrame, lengths: layout.Floats, directed: bool
+) -> tuple[list[Label], layout.Floats, layout.Floats]:
+    """Labels, their centres and the page's size. Long labels pack badly, so each new try leaves more room."""
+    for looseness in (1, 1.12, 1.25, 1.5, 2):
+        labels = _labels(nodes, FULLEST / looseness)
+        boxes = np.array([label.box for label in labels]).reshape(-1, 2)
+        page = np.array([svg.INNER_WIDTH, _height(boxes, FILL / looseness, directed)])
+        centres = layout.settle(layout.arrange(lengths, boxes, page), boxes, page, _largest_first(boxes))
+        if not layout.any_overlap(centres, boxes):
+            break
+    return labels, centres, page
+
+
+def _largest_first(boxes: layout.Floats) -> list[int]:
+    return np.argsort(-boxes.prod(axis=1), kind="stable").tolist()
+
+
+def _labels(nodes: pl.DataFrame, fullest: float) -> list[Label]:
     """Each node's radius and lines of text. On a full page the smallest nodes go without text."""
     sizes = nodes["size"].to_numpy().clip(0)
     varies = len(sizes) and np.ptp(sizes) > 0
     weights = np.sqrt((sizes - sizes.min()) / np.ptp(sizes)) if varies else np.full(len(sizes), 0.3)
     roomy = float(np.clip((70 - nodes.height) / 50, 0, 1))
     labels = [label_for(*node, roomy) for node in zip(nodes["label"], weights.tolist(), _focus(nodes), strict=True)]
-    excess = sum(label.area for label in labels) - FULLEST * svg.INNER_WIDTH * HIGHEST
+    excess = sum(label.area for label in labels) - fullest * svg.INNER_WIDTH * HIGHEST
     for index in reversed(range(len(labels))):
         if excess <= 0:
             break
@@ -221,9 +236,9 @@ def _clear_of_arrows(labels: list[Label], lengths: layout.Floats, centres: layou
     return [replace(label, above=bool(balance > 0)) for label, balance in zip(labels, downward, strict=True)]
 
 
-def _height(boxes: layout.Floats, directed: bool) -> float:
+def _height(boxes: layout.Floats, fill: float, directed: bool) -> float:
     # Edges that are few, or are arrows, are read one by one and need more room.
-    needed = boxes.prod(axis=1).sum() / FILL / svg.INNER_WIDTH * (1.25 if directed else 1)
+    needed = boxes.prod(axis=1).sum() / fill / svg.INNER_WIDTH * (1.25 if directed else 1)
     return float(np.clip(round(max(needed, min(62 * len(boxes) ** 0.5, 330))), LOWEST, HIGHEST))
 
 
@@ -260,7 +275,8 @@ def _place(
     for node in moved:
         centres[rows[node]] = positions[node] + rise[rows[node]]
     if moved:
-        order = [rows[node] for node in dict.fromkeys([*moved, *rows]) if node not in hidden]
+        turns = dict.fromkeys([*moved, *nodes["id"].gather(_largest_first(boxes))])
+        order = [rows[node] for node in turns if node not in hidden]
         centres = layout.settle(centres, boxes, page, order)
     x, y = (centres - rise).round(2).T
     return nodes.with_columns(x=pl.Series(x), y=pl.Series(y), radius=pl.Series(radii.round(2), dtype=pl.Float64))

@@ -75,7 +75,12 @@ def _settings(session: Session, saved: View | None) -> View:
         except NotFound as error:
             names[text] = text
             problems.append(error)
-    options: dict[str, Any] = {"accept_new_options": True, "placeholder": "Choose or type", "select_all": False}
+    options: dict[str, Any] = {
+        "accept_new_options": True,
+        "placeholder": "Choose or type",
+        "select_all": False,
+        "wrap": True,
+    }
     st.multiselect(
         "Terms", list(names), format_func=lambda key: names.get(key, key), **options, **session.bind("term", [])
     )
@@ -101,7 +106,15 @@ def _positions(session: Session, saved: View | None) -> dict[str, tuple[float, .
 def _hidden(session: Session, scene: Scene) -> list[str]:
     labels = dict(scene.nodes.sort("label")["id", "label"].iter_rows())
     binding = session.bind("hide", [], list(labels))
-    return st.multiselect("Hidden", list(labels), format_func=labels.__getitem__, placeholder="None", **binding)
+    return st.multiselect(
+        "Hidden",
+        list(labels),
+        format_func=labels.__getitem__,
+        placeholder="None",
+        wrap=True,
+        select_all=False,
+        **binding,
+    )
 
 
 def _arrange(session: Session, scene: Scene) -> None:
