@@ -77,6 +77,11 @@ def test_the_filer_takes_the_legal_form_on_its_cover():
     assert found.names[found.given[0]] == "Bank of Zembla Corporation"
 
 
+def test_the_filer_claims_its_brand():
+    found = survey("Apple Computer, Inc. sells computers. Apple grew.", "en", ["Apple Computer"])
+    assert [mention.key for mention in found.mentions] == found.given * 2
+
+
 @pytest.mark.parametrize(
     "spellings",
     [

@@ -13,6 +13,7 @@ import polars as pl
 from finatlas.errors import WrongCall
 from finatlas.loader.entities.names import name_key
 from finatlas.loader.entities.resolution import DISTINCT, IDENTIFY, MERGE, SPLIT, identifier_lists
+from finatlas.loader.languages.folding import fold, fold_column
 from finatlas.queries import entities as queries
 from finatlas.workspace.decisions import Decision
 from finatlas.workspace.files import replacing
@@ -80,7 +81,9 @@ class Entities:
         """The terms that share paragraphs with it in the whole corpus, by `weight`, `pmi`, `npmi` or `count`."""
         if order not in (orders := ("weight", "pmi", "npmi", "count")):
             raise WrongCall(f'Terms cannot be ordered by "{order}". Choose among: {", ".join(orders)}.')
-        terms = queries.terms_with(self._atlas.graph, self.describe(entity)["id"])
+        row = self.describe(entity)
+        own_names = [fold(name) for name in (row["name"], *row["aliases"])]
+        terms = queries.terms_with(self._atlas.graph, row["id"]).filter(~fold_column(pl.col("term")).is_in(own_names))
         return terms.sort(order, pl.col("count").alias("ties"), "id", descending=[True, True, False])[:limit]
 
     def passages(self, entity: str, within: Slice = EVERYTHING, limit: int = 20) -> pl.DataFrame:

@@ -39,7 +39,7 @@ def _all(session: Session) -> None:
     table = session.atlas.entities.table(session.within, query)
     st.caption(f"{len(table):,} organisations, most mentioned first. Click one to open it.")
     order = ["name", "mentions", "documents", *(name for name in _NUMBERS if table[name].count()), "aliases"]
-    if picked := pick_row(table.head(_LISTED), "organisations", column_order=order):
+    if picked := pick_row(table.head(_LISTED), "organisations", column_order=order, placeholder=""):
         session.show(entity=picked["id"])
     offer_table(table, "organisations")
     if not session.read_only:

@@ -14,7 +14,7 @@ from finatlas.dashboard.widgets import pick_row, share
 _SIZES = [15, 25, 40, 60, 100]
 _CHOSEN = ("holder", "filer", "as")  # the relationship whose evidence is open
 _PASSAGES = 10
-_COLUMNS = {"score": share("score"), "entity_id": None, "filer_id": None}
+_COLUMNS = {"score": share("score"), "validated": "confirmed"}
 
 
 def show(session: Session) -> None:
@@ -45,7 +45,7 @@ def show(session: Session) -> None:
             _shared(rows)
     st.subheader(f"{len(rows):,} relationships", anchor=False)
     order = ["entity", "role", "filer", "score", "validated", "years", "passages", "document", "page"]
-    if picked := pick_row(rows, "relationships", column_order=order, column_config=_COLUMNS):
+    if picked := pick_row(rows, "relationships", column_order=order, column_config=_COLUMNS, placeholder=""):
         session.show(**dict(zip(_CHOSEN, (picked["entity_id"], picked["filer_id"], picked["role"]), strict=True)))
     offer_table(rows, "roles")
 

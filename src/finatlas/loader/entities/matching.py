@@ -80,8 +80,9 @@ class Register:
             return 1.0
         if forms and other_forms and forms[-1] != other_forms[-1] and not set(forms) & set(other_forms):
             return 0.0  # Bank of America, N.A. is not Bank of America Corp
-        if words[-1:] == ["bank"] and other_forms == ("corp",) and not forms:
-            return 0.0
+        is_bank = words[-1:] == ["bank"] or name.lower().startswith("the bank")
+        if is_bank and other_forms == ("corp",) and not forms:
+            return 0.0  # nor is a bank its holding company
         if "".join(words) == "".join(other) or name_key(name) == name_key(self._names[row]).partition(":")[0]:
             return 0.98
         if sorted(words) == sorted(other) and any(len(word) == 1 or word == "and" for word in words):

@@ -82,7 +82,12 @@ def survey(text: str, language: str, given: Sequence[str] = ()) -> Survey:
     flat = text.replace("\n", " ")  # a name may run over the end of a line
     meanings = {spelling: _Meaning("name", [0], [key]) for name, key in keys.items() for spelling in _cased(name)}
     defined = _definitions(text, list(_mark(text, flat, meanings)))
-    meanings = _short_forms(text, language, counts, keys, given_keys[:1]) | meanings
+    shorts = _short_forms(text, language, counts, keys, given_keys[:1])
+    # A name outranks a short form, except that "Apple" in a filing of Apple Computer, Inc. is the filer.
+    for spelling, short in shorts.items():
+        is_bare = spelling in meanings and " " not in spelling and ":" not in meanings[spelling].keys[0]
+        if spelling not in meanings or (is_bare and short.keys == given_keys[:1]):
+            meanings[spelling] = short
     mentions = list(_mark(text, flat, _with_definitions(meanings, defined, given_keys)))
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for name, key in zip(given, given_keys, strict=True):
