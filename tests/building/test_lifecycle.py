@@ -148,7 +148,7 @@ def test_a_second_writer_waits_and_readers_are_served_throughout(small):
 def test_a_moved_copy_opens_and_a_server_of_ones_own_gets_the_same_graph(small, tmp_path, monkeypatch):
     expected = graph_of(small)
     small.stop()
-    shutil.copytree(small.workspace.folder, tmp_path / "copy")
+    shutil.copytree(small.workspace.folder, tmp_path / "copy", ignore=shutil.ignore_patterns("run", "cache"))
     host = Atlas((tmp_path / "copy").rename(tmp_path / "moved"))
     try:
         assert graph_of(host) == expected

@@ -96,7 +96,7 @@ def test_leiden_finds_the_stored_communities_again(atlas):
 
 def test_constraints_and_indexes_are_online(atlas):
     states = dict(rows(atlas, "SHOW INDEXES YIELD name, state"))
-    assert {states[name] for name in ("term_id", "paragraph_id", "document_name", "passages", "terms")} == {"ONLINE"}
+    assert {states[name] for name in ("term_id", "paragraph_id", "document_name", "terms")} == {"ONLINE"}
 
 
 def test_py2neo_scripts_work(atlas):

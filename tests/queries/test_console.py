@@ -15,7 +15,7 @@ REFUSED = [
     "MATCH (t:Term) CALL (t) { DELETE t } IN TRANSACTIONS",
     "UNWIND [1] AS x CALL (x) { RETURN 1 AS y } IN TRANSACTIONS RETURN y",
     "CREATE INDEX FOR (t:Term) ON (t.frequency)",
-    "DROP INDEX passages",
+    "DROP INDEX terms",
     "CREATE USER other SET PASSWORD 'long enough'",
     "SHOW USERS",
     "SHOW SETTINGS",
@@ -45,7 +45,7 @@ ALLOWED = {
     "RETURN '1.5' =~ '\\\\d\\\\.\\\\d' AS x": True,
     "RETURN date.truncate('year', date('2024-05-06')) AS x": "2024-01-01",
     "CALL db.labels() YIELD label WHERE label = 'Term' RETURN label AS x": "Term",
-    "SHOW INDEXES YIELD name WHERE name = 'passages' RETURN name AS x": "passages",
+    "SHOW INDEXES YIELD name WHERE name = 'terms' RETURN name AS x": "terms",
     "RETURN size(gds.version()) > 0 AS x": True,
     "MATCH (año:Term {label: 'deuda neta'}) WHERE año.frequency > (1) RETURN año.language AS x": "es",
 }

@@ -258,7 +258,7 @@ class Atlas:
         self, phrase: str, within: Slice = EVERYTHING, limit: int | None = 20, skip: int = 0
     ) -> Passages:
         """The paragraphs that hold a phrase, term or not."""
-        return passages_with_phrase(self.graph, self.network(within), phrase, limit, skip)
+        return passages_with_phrase(self.graph, *self._networks.with_text(within), phrase, limit, skip)
 
     # Decisions
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from finatlas.errors import FinatlasError
 from finatlas.graph.snapshot import Snapshot
+from finatlas.graph.text_search import TextSearch
 from finatlas.loader.terms.curation import Curation
 from finatlas.queries.graph import current_generation
 from finatlas.queries.term_network import TermNetwork
@@ -22,6 +23,7 @@ class Networks:
         self._lock = threading.Lock()
         self._snapshot = lru_cache(1)(self._load)
         self._curation = lru_cache(1)(lambda _version: Curation.of(workspace.decisions.active()))
+        self._text = lru_cache(1)(lambda generation: TextSearch(workspace.generations / generation))
         self._networks: dict[str, TermNetwork] = {}
 
     def within(self, within: Slice) -> TermNetwork:
@@ -39,6 +41,13 @@ class Networks:
                 snapshot, within, curation, self.workspace.settings().minimum_count
             )
             return self._networks[key]
+
+    def with_text(self, within: Slice) -> tuple[TermNetwork, TextSearch]:
+        """Both of one generation."""
+        while True:
+            generation, network = current_generation(self.workspace), self.within(within)
+            if generation == current_generation(self.workspace):
+                return network, self._text(generation.name)
 
     def _load(self, generation: str) -> Snapshot:
         try:

@@ -67,7 +67,9 @@ def explaining_failures(address: Address) -> Iterator[None]:
     try:
         yield
     except exceptions.AuthError as error:
-        advice = "Check NEO4J_USERNAME and NEO4J_PASSWORD." if is_own else "Run `finatlas apply --force` to rebuild it."
+        advice = (
+            "Check NEO4J_USERNAME and NEO4J_PASSWORD." if is_own else "Run `finatlas stop`, and then the command again."
+        )
         raise DatabaseError(f"Neo4j at {address.uri} refused the user name or password. {advice}") from error
     except exceptions.ConfigurationError as error:
         raise DatabaseError(f'NEO4J_URI is "{address.uri}", and should look like bolt://localhost:7687.') from error

@@ -15,7 +15,7 @@ _KEYS = {"key": ":ID", "start": ":START_ID", "end": ":END_ID"}
 
 def write_import_files(tables: GraphTables, home: Path) -> list[str]:
     """The importer's arguments that name them."""
-    (home / "tables").mkdir()
+    (home / "tables").mkdir(parents=True)
     numbered, arguments = Numbered(tables), []
     for option, parts in (("nodes", numbered.nodes()), ("relationships", numbered.relationships())):
         for name, rows in parts:
@@ -37,6 +37,8 @@ def import_files(files: list[str], jars: Path, home: Path) -> None:
         "--max-off-heap-memory=1g",
         "--report-file=tables/report",
     ]
+    (home / "conf").mkdir()
+    (home / "conf/neo4j.conf").write_text("db.tx_log.preallocate=false\n", encoding="ascii")
     java.administer(["database", "import", "full", *options, *files, "--", "neo4j"], jars, home, 1024)
     shutil.rmtree(home / "tables")
 

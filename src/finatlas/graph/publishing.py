@@ -19,6 +19,7 @@ from finatlas.graph.jars import fetch_jars, jar_folder
 from finatlas.graph.schema import create_indexes, outline
 from finatlas.graph.server import ManagedServer
 from finatlas.graph.snapshot import Snapshot
+from finatlas.graph.text_search import TextSearch
 from finatlas.loader.graph_tables import GraphTables
 from finatlas.progress import Progress
 from finatlas.workspace.catalogue import Catalogue
@@ -63,6 +64,7 @@ class Publisher:
         generation = catalogue.generation.name
         edges = tables.relationships["Term", "CO_OCCURS", "Term"]["start", "end", "weight"]
         finish = partial(self._finish, generation, Snapshot.of(tables, paragraphs), edges, outline(tables), names)
+        TextSearch(self.workspace.generations / generation).save(tables.nodes["Paragraph"]["text"])
         tables.nodes = {"Workspace": self._mark(generation), **tables.nodes}
         if self.own:
             self._publish_to_own(self.own, catalogue, tables, finish)
@@ -93,7 +95,7 @@ class Publisher:
 
     def _import(self, generation: str, tables: GraphTables) -> None:
         self.progress("Importing the graph")
-        home = self.server.prepare(generation)
+        home = self.server.home(generation)
         files = write_import_files(tables, home)
         tables.nodes.clear()
         tables.relationships.clear()

@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 _KEYS = ("key", "start", "end")
 _UNIQUE = (("Document", "name"), ("Paragraph", "id"), ("Term", "id"), ("Entity", "id"), ("Community", "id"))
 _LOOKUPS = (("Term", "label"), ("Entity", "name"), ("Concept", "name"), ("Clause", "label"))
-_FULL_TEXT = {"passages": ("Paragraph", "n.text"), "terms": ("Term", "n.label, n.forms")}
+_FULL_TEXT = """
+CREATE FULLTEXT INDEX terms IF NOT EXISTS FOR (t:Term) ON EACH [t.label, t.forms]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'standard-folding'}}
+"""
 
 
 @dataclass(frozen=True)
@@ -79,9 +82,5 @@ def create_indexes(session: "Session") -> None:
         session.run(f"CREATE CONSTRAINT {label.lower()}_{key} IF NOT EXISTS {rule}").consume()
     for label, key in _LOOKUPS:
         session.run(f"CREATE INDEX {label.lower()}_{key} IF NOT EXISTS FOR (n:{label}) ON (n.{key})").consume()
-    for name, (label, keys) in _FULL_TEXT.items():
-        session.run(
-            f"CREATE FULLTEXT INDEX {name} IF NOT EXISTS FOR (n:{label}) ON EACH [{keys}] "
-            "OPTIONS {indexConfig: {`fulltext.analyzer`: 'standard-folding'}}"
-        ).consume()
+    session.run(_FULL_TEXT).consume()
     session.run("CALL db.awaitIndexes(3600)").consume()

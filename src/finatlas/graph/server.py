@@ -1,5 +1,6 @@
 """The workspace's own Neo4j server: started on demand, on loopback, on the current generation's store."""
 
+import hashlib
 import json
 import secrets
 import shutil
@@ -60,7 +61,7 @@ class ManagedServer:
 
     def stop(self) -> bool:
         """Whether there was anything to stop."""
-        if not self.workspace.run.is_dir():
+        if not self.workspace.generations.is_dir():
             return False
         with self._lock():
             return self._stop_servers()
@@ -73,36 +74,18 @@ class ManagedServer:
     def password_file(self) -> Path:
         return self.workspace.run / "password"
 
-    def prepare(self, generation: str) -> Path:
-        """A home for a new store, with the workspace's password set."""
-        home = self.home(generation)
-        (home / "conf").mkdir(parents=True)
-        (home / "conf/neo4j.conf").write_text("db.tx_log.preallocate=false\n", encoding="ascii")
-        credentials = Path("data/dbms/auth.ini")
-        kept = self.workspace.run / credentials.name
-        self._read_access()
-        if not kept.exists():
-            # A file keeps the password out of the list of processes.
-            shutil.copy(self.password_file, home / "password")
-            java.administer(["dbms", "set-initial-password", "@password"], fetch_jars(self.progress), home)
-            (home / "password").unlink()
-            write_text(kept, (home / credentials).read_text(encoding="utf-8"), private=True)
-        (home / credentials).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(kept, home / credentials)
-        return home
-
     def _read_access(self) -> dict[str, int | str]:
-        with FileLock(self.workspace.run / "access.lock"):
+        with self._lock("access"):
             if not self.password_file.exists():
-                (self.workspace.run / "auth.ini").unlink(missing_ok=True)
                 write_text(self.password_file, secrets.token_hex(16), private=True)
             if not self._access.exists():
                 write_text(self._access, json.dumps({"port": free_port()}))
         port = json.loads(self._access.read_text(encoding="ascii"))["port"]
         return {"port": port, "password": self.password_file.read_text(encoding="ascii")}
 
-    def _lock(self) -> FileLock:
-        return FileLock(self.workspace.run / "database.lock")
+    def _lock(self, name: str = "database") -> FileLock:
+        self.workspace.run.mkdir(0o700, exist_ok=True)
+        return FileLock(self.workspace.run / f"{name}.lock")
 
     def _stop_servers(self) -> bool:
         self._note.unlink(missing_ok=True)
@@ -118,6 +101,7 @@ class ManagedServer:
         port = free_port(int(self._read_access()["port"]))
         write_text(self._access, json.dumps({"port": port}))
         heap = _configure(home, jars, port)
+        _set_password(home, self.address().password)
         process = java.launch(
             java.SERVER, [f"--home-dir={home}", f"--config-dir={home / 'conf'}", "--console-mode"], jars, home, heap
         )
@@ -143,6 +127,20 @@ def _is_server(process: psutil.Process) -> bool:
         return java.SERVER in process.cmdline()
     except psutil.Error:
         return False
+
+
+def _set_password(home: Path, password: str) -> None:
+    """Write what `neo4j-admin dbms set-initial-password` would, which spares a start of Java."""
+    digest = salt = hashlib.sha256(b"salt" + password.encode()).digest()  # the password itself is random
+    digest += password.encode()
+    for _ in range(1024):
+        digest = hashlib.sha256(digest).digest()
+    line, file = f"neo4j:SHA-256,{digest.hex()},{salt.hex()},1024:\n", home / "data/dbms/auth.ini"
+    if not file.exists() or file.read_text(encoding="utf-8") != line:
+        for folder in ("databases", "transactions"):  # only a new system database reads the file
+            shutil.rmtree(home / "data" / folder / "system", ignore_errors=True)
+        file.parent.mkdir(exist_ok=True)
+        write_text(file, line, private=True)
 
 
 def _configure(home: Path, jars: Path, port: int) -> int:

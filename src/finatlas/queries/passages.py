@@ -9,19 +9,13 @@ import numpy as np
 import polars as pl
 
 from finatlas.errors import WrongCall
+from finatlas.graph.text_search import TextSearch
 from finatlas.loader.languages.folding import fold
 from finatlas.loader.record import RUNNING_TEXT
 from finatlas.queries.graph import Graph
 from finatlas.queries.term_network import TermNetwork
 
-_ELISIONS = ("", "l'", "d'", "qu'", "s'", "n'")  # the index keeps l'entreprise and bank's as single words
-_NOT_INDEXED = frozenset(
-    re.findall(
-        r"\w+",
-        "a an and are as at be but by for if in into is it no not of on or such that the their then there "
-        "these they this to was will with",
-    )
-)
+_LONGEST_PHRASE = 1_000
 _ACCENTED = {"a": "áàâäã", "e": "éèêë", "i": "íìîï", "o": "óòôöõ", "u": "úùûü", "n": "ñ", "c": "ç", "y": "ÿ", "'": "’"}
 _ROWS = pl.Schema(
     {
@@ -59,27 +53,16 @@ def passages_with_terms(
     return _fetch(graph, network, reduce(np.intersect1d, holding), forms, limit, skip)
 
 
-def passages_with_phrase(graph: Graph, network: TermNetwork, phrase: str, limit: int | None, skip: int) -> Passages:
-    """Whole words, in order, whatever their case and accents."""
-    folded = fold(phrase)
-    if not re.search(r"\w", folded):
-        raise WrongCall("Give some words to search for.")
-    quoted = folded.replace("\\", " ").replace('"', " ").strip()
-    lucene = " OR ".join([*(f'"{elision}{quoted}"' for elision in _ELISIONS), f'"{quoted}\'s"'])
-    exact = f"(?isU).*{spelling_pattern([phrase])}.*"
-    if set(re.findall(r"\w+", folded)) <= _NOT_INDEXED:
-        hits = graph.read("passages/scan", exact=exact)["ids"][0]
-    else:  # any word would do in the place of one that is not indexed, so a phrase's hits are checked
-        hits = graph.read("passages/search", lucene=lucene, exact=None if folded.isalpha() else exact)["ids"][0]
-    places = hits.cast(pl.String).str.extract_groups(r"(?s)^(?<name>.*)#(?<position>\d+)$").struct.unnest()
-    documents = network.snapshot.documents["name", "document"]
-    places = places.cast({"position": pl.UInt32}).join(documents, "name")
-    paragraphs = network.snapshot.paragraphs.join(places, ["document", "position"], "semi")["paragraph"]
-    return _fetch(graph, network, np.sort(paragraphs.to_numpy()), [phrase], limit, skip)
+def passages_with_phrase(
+    graph: Graph, network: TermNetwork, text: TextSearch, phrase: str, limit: int | None, skip: int
+) -> Passages:
+    if not re.search(r"\w", phrase) or len(phrase) > _LONGEST_PHRASE:
+        raise WrongCall(f"Give some words to search for, in {_LONGEST_PHRASE:,} characters at most.")
+    return _fetch(graph, network, text.find(phrase), [phrase], limit, skip)
 
 
 def spelling_pattern(phrases: Sequence[str]) -> str:
-    """Matches the phrases as whole words with any accents, in Python or Java. Case is for the caller's flags."""
+    """Matches the phrases as whole words with any accents. Case is for the caller's flags."""
 
     def letter(character: str) -> str:
         return f"[{character}{_ACCENTED[character]}]" if character in _ACCENTED else re.escape(character)

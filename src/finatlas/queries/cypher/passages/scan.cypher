@@ -1,3 +1,0 @@
-MATCH (p:Paragraph)
-WHERE p.text =~ $exact
-RETURN collect(p.id) AS ids
