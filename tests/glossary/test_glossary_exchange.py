@@ -29,6 +29,17 @@ def test_a_workspace_without_documents_gives_back_what_it_was_given(file, tmp_pa
     assert read_glossary(tmp_path / "out.tbx") == read_glossary(file)
 
 
+def test_two_glossaries_that_number_their_entries_alike_stay_apart(tmp_path):
+    (tmp_path / "a.csv").write_text("id,es\n1,deuda\n", encoding="utf-8")
+    (tmp_path / "b.csv").write_text("id,es,broader\n1,riesgo,\n2,riesgo país,1\n", encoding="utf-8")
+    with Atlas(tmp_path / "workspace") as atlas:
+        for name in ("a.csv", "b.csv"):
+            atlas.glossary.import_file(tmp_path / name)
+        atlas.glossary.export_file(tmp_path / "out.csv")
+    debt, risk, country_risk = read_glossary(tmp_path / "out.csv")
+    assert (debt.id, risk.id, country_risk.broader) == ("1", "1-2", ["1-2"])
+
+
 def test_an_import_shows_at_once_and_can_be_undone(atlas, file):
     decision = atlas.glossary.import_file(file, apply=False)
     outcomes = dict(atlas.glossary.report()["term", "outcome"].iter_rows())

@@ -96,6 +96,10 @@ def test_an_acronym_in_brackets_is_a_phrase_of_its_own():
     assert list(phrases.values()) == ["value added tax", "VAT", "security (finance)"]
 
 
+def test_a_function_word_is_not_matched_unless_it_is_an_acronym():
+    assert list(phrases_of(["son", "bruit", "CE"], "fr").values()) == ["bruit", "CE"]
+
+
 def test_tbx_2019_with_a_deprecated_term_first(read):
     text = """<tbx xmlns="urn:iso:std:iso:30042:ed-2" xmlns:b="http://www.tbxinfo.net/ns/basic"><text><body>
       <conceptEntry id="c1"><langSec xml:lang="en-GB">

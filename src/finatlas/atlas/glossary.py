@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from finatlas.atlas.glossary_entries import as_decided, corpus_entries, head_ids
+from finatlas.atlas.glossary_entries import as_decided, combined, corpus_entries, head_ids
 from finatlas.errors import FinatlasError, NotFound, WrongCall
 from finatlas.exports.glossary.files import GLOSSARY_FORMATS, write_glossary
 from finatlas.exports.tables import format_of
@@ -117,7 +117,7 @@ class Glossary:
             entries = [entry for entry in entries if not ids.isdisjoint(head_ids(entry, terms).values())]
         if not imported and self._is_built:
             others = wanted.filter(~pl.col("id").is_in(list(listed)), (pl.col("status") != "rejected") | bool(statuses))
-            entries += corpus_entries(others, self._translations())
+            entries = combined(entries, corpus_entries(others, self._translations()))
         for entry in entries if languages else ():
             entry.wordings = {language: each for language, each in entry.wordings.items() if language in languages}
         if context and self._is_built:
@@ -151,7 +151,6 @@ class Glossary:
         return chosen
 
     def _imported_entries(self) -> list[Entry]:
-        """An entry of a later file takes the place of an earlier file's with the same id and preferred terms."""
         entries: list[Entry] = []
         for decision in self._imports():
             try:
@@ -160,9 +159,7 @@ class Glossary:
                 raise FinatlasError(
                     f"The workspace has lost its copy of {_name(decision)}. Import it again."
                 ) from error
-            newer = [Entry.from_json(each) for each in saved]
-            replaced = set(map(_identity, newer))
-            entries = [entry for entry in entries if _identity(entry) not in replaced] + newer
+            entries = combined(entries, [Entry.from_json(each) for each in saved])
         return entries
 
     def _chosen(self, statuses: Sequence[str], languages: Sequence[str], community: str | None) -> pl.DataFrame:
@@ -193,7 +190,3 @@ def _name(decision: Decision) -> str:
 
 def _listed_ids(decision: Decision) -> list[str]:
     return [term for entry in decision.value["listing"] for wording in entry for term in wording["phrases"]]
-
-
-def _identity(entry: Entry) -> tuple[str | None, frozenset[tuple[str, ...]]]:
-    return entry.id, frozenset((language, *wording.terms[:1]) for language, wording in entry.wordings.items())

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import count
 
 import polars as pl
 
@@ -24,6 +25,30 @@ def head_ids(entry: Entry, terms: ReviewedTerms) -> dict[str, str]:
     return ids
 
 
+def combined(earlier: list[Entry], later: list[Entry]) -> list[Entry]:
+    """The entries of two glossaries, each id once, since every format takes one id for one concept.
+
+    A later entry replaces one with the same id and preferred terms. One that only has the same id gets "-2" after it.
+    """
+    replaced = set(map(_identity, later))
+    kept = [entry for entry in earlier if _identity(entry) not in replaced]
+    taken = {entry.id for entry in kept}
+    used = taken | {entry.id for entry in later}
+    new_ids = {
+        entry.id: next(new for number in count(2) if (new := f"{entry.id}-{number}") not in used)
+        for entry in later
+        if entry.id and entry.id in taken
+    }
+    for entry in later:
+        entry.id = entry.id and new_ids.get(entry.id, entry.id)
+        entry.broader = [new_ids.get(broader, broader) for broader in entry.broader]
+    return kept + later
+
+
+def _identity(entry: Entry) -> tuple[str | None, frozenset[tuple[str, ...]]]:
+    return entry.id, frozenset((language, *wording.terms[:1]) for language, wording in entry.wordings.items())
+
+
 def as_decided(entry: Entry, terms: ReviewedTerms) -> Entry:
     """Change an imported entry only where people have since decided otherwise."""
     curation = terms.curation
@@ -31,7 +56,7 @@ def as_decided(entry: Entry, terms: ReviewedTerms) -> Entry:
         wording, row = entry.wordings[language], terms.get(term)
         listed = phrases_of(wording.terms, language)
         for synonym, text in phrases_of([row["term"], *row["forms"]], language).items():
-            if synonym not in listed and (synonym == term or synonym in curation.merged):
+            if (term, "synonyms") in curation.edited and synonym not in listed:
                 wording.add_term(text)
         if (term, "label") in curation.edited:
             wording.prefer(row["term"])

@@ -6,6 +6,7 @@ from typing import Any
 
 from finatlas.loader.glossary.entries import Entry
 from finatlas.loader.languages.folding import LANGUAGES
+from finatlas.loader.languages.grammar import Kind, grammar_of
 from finatlas.loader.terms.keys import term_id
 from finatlas.loader.terms.known import is_acronym
 from finatlas.loader.terms.selection import needs_capitals
@@ -28,7 +29,8 @@ def phrases_of(terms: Iterable[str], language: str) -> dict[str, str]:
     phrases: dict[str, str] = {}
     for term in terms:
         for phrase in _readings(term):
-            phrases.setdefault(term_id(phrase, language), phrase)
+            if not _is_function_word(phrase, language):
+                phrases.setdefault(term_id(phrase, language), phrase)
     return phrases
 
 
@@ -53,6 +55,12 @@ def _lower_headwords(wordings: list[dict[str, str]]) -> None:
     ]
     for phrases, term in words if 2 * len(words) > len(wordings) else ():
         phrases[term] = phrases[term].lower()
+
+
+def _is_function_word(phrase: str, language: str) -> bool:
+    """A thesaurus's French "son" is sound, but nearly every "son" in a report is a possessive."""
+    kind = grammar_of(language).kinds.get(phrase.lower(), Kind.NOUN)
+    return kind <= Kind.FUNCTION and kind != Kind.VERB and not is_acronym(phrase)
 
 
 def _readings(term: str) -> list[str]:

@@ -46,7 +46,7 @@ class Curation:
     sources: dict[str, str] = field(default_factory=dict)
     # Each pair once, in the order of its ids, after merges.
     translations: set[tuple[str, str]] = field(default_factory=set)
-    # (term, "label" | "definition" | "source") where a person's text replaces that of an imported glossary.
+    # (term, "label" | "synonyms" | "definition" | "source") where a person has changed what a glossary may have said.
     edited: set[tuple[str, str]] = field(default_factory=set)
 
     @classmethod
@@ -88,6 +88,7 @@ class Curation:
                     self._judge(term, "candidate")
                 case "term.merge":
                     self._merge(term, value["into"])
+                    self.edited.add((self.survivor(term), "synonyms"))
                 case "term.split":
                     self._split(term, value["forms"])
                 case "term.rename":
