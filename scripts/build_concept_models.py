@@ -22,7 +22,7 @@ from finatlas.loader.concepts.classifier import Classifier
 from finatlas.loader.concepts.learning import Example, examples_of, learn_classifier
 from finatlas.loader.concepts.spelling import Spelled, Spelling, spelling_keys
 from finatlas.loader.concepts.taxonomy import ESG, FINANCE, SHIPPED, read_term_lists, shipped_scheme
-from finatlas.loader.concepts.vectors import SHIPPED_VECTORS, Vectors, in_sentence_case, vector_table
+from finatlas.loader.concepts.vectors import SHIPPED_VECTORS, Vectors, plain_subject, vector_table
 from finatlas.loader.document import Document
 from finatlas.loader.ingest import read_documents
 from finatlas.loader.languages.folding import LANGUAGES
@@ -32,7 +32,7 @@ from finatlas.loader.terms.vocabulary import extract_terms
 
 LABELS = Path(__file__).parents[1] / "labels" / "concepts"
 NONE, UNCLEAR = "No concept", "Unclear"
-SURE = (0.8, 0.93)
+SURE = (0.8, 0.98)
 PHRASES = {"en": 30_000, "es": 15_000, "fr": 13_000}
 COMMON_WORDS = 7_000
 
@@ -65,7 +65,7 @@ def phrases(documents: list[Document], language: str) -> list[str]:
 def unlabelled_terms(documents: list[Document]) -> list[str]:
     texts = {text for language in LANGUAGES for text in phrases(documents, language)}
     texts |= {word for language in LANGUAGES for word in top_n_list(language, COMMON_WORDS) if word.isalpha()}
-    return sorted(texts | set(shipped_glossary()["text"]))
+    return sorted(texts | set(shipped_glossary()["text"]) | set(extract_terms(documents)["term"]))
 
 
 def other_terms() -> list[str]:
@@ -112,6 +112,8 @@ def build(examples: list[Example], unlabelled: list[str], vectors: Vectors) -> C
     features, meant = spelling.transform(texts), vectors.of(texts.texts)[1]
     batches = [slice(start, start + 8192) for start in range(0, len(texts), 8192)]
     targets = softmax(np.vstack([teacher.meaning.logits(features[batch], meant[batch]) for batch in batches]), axis=1)
+    # The quick part must above all tell which terms it may dismiss, so a firm no becomes a certain one.
+    targets[targets[:, -1] > 0.9] = np.eye(targets.shape[1])[-1]
     columns = [[*teacher.concepts, None].index(example.concept) for example in examples]
     targets[: len(examples)] = 2 * np.eye(targets.shape[1])[columns]
     weights, bias = fit_softmax(features, targets)
@@ -139,7 +141,7 @@ def fit_softmax(
 def save_sample_vectors() -> None:
     """With these, the sample is built, and corrected, without the encoder."""
     terms = extract_terms(read_documents([SAMPLE / "documents"])[0])["term"]
-    vector_table(sorted({in_sentence_case(term) for term in terms})).write_parquet(SHIPPED_VECTORS)
+    vector_table(sorted({plain_subject(term) for term in terms})).write_parquet(SHIPPED_VECTORS)
 
 
 if __name__ == "__main__":

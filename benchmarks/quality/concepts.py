@@ -19,7 +19,7 @@ from finatlas.training.concepts import Labelled, evaluate_concepts, read_labelle
 LABELS = Path(__file__).parents[2] / "labels" / "concepts"
 HELD_OUT = LABELS / "held_out.txt"
 NONE = "No concept"
-TUNED = "model-labelled; the thresholds were chosen on this list"
+UNTUNED = "model-labelled, and not tuned on"
 
 
 def measure(shared: Path) -> Iterator[Figure]:
@@ -43,6 +43,7 @@ def measure(shared: Path) -> Iterator[Figure]:
     note = f"{len(finance)} terms, a few of which are ESG"
     yield Figure("FIBO and BBVA glossary terms placed in ESG", _placed([row.term for row in finance]), 0.05, note=note)
     yield from _parallel(learnt)
+    yield from _names_alone()
     yield _own_taxonomy(data / "finsim_fibo")
 
 
@@ -67,9 +68,11 @@ def _parallel(learnt: set[str]) -> Iterator[Figure]:
     for language in ("en", "es", "fr"):
         labelled = [Labelled(term, [concept]) for concept, term, _ in positive.filter(language=language).iter_rows()]
         accuracy[language] = evaluate_concepts(labelled, baselines=False)["accuracy"][0]
-        yield Figure(f"parallel list, {language}: accuracy", accuracy[language], note=f"{len(labelled)} terms; {TUNED}")
+        yield Figure(
+            f"parallel list, {language}: accuracy", accuracy[language], note=f"{len(labelled)} terms; {UNTUNED}"
+        )
     yield Figure("parallel list: English less the worst language", accuracy["en"] - min(accuracy.values()), 0.05)
-    yield Figure("parallel list: ESG terms left unplaced", 1 - _placed(positive["term"].to_list()), 0.15, note=TUNED)
+    yield Figure("parallel list: ESG terms left unplaced", 1 - _placed(positive["term"].to_list()), 0.15, note=UNTUNED)
     others = terms.filter(concept=NONE)["term"].to_list()
     yield Figure("parallel list: finance terms placed in ESG", _placed(others), 0.05, note=f"{len(others)} terms")
     found = predict_concepts(terms["term"].to_list()).hstack(terms).drop_nulls("placement")
@@ -84,4 +87,20 @@ def _own_taxonomy(folder: Path) -> Figure:
         train_concepts(read_labelled([folder / "finsim1_train.jsonl"]), output)
         model, first, second = evaluate_concepts(read_labelled([folder / "finsim1_test.jsonl"]), output)["accuracy"]
     baseline = f"nearest name {first:.2f}, logistic regression {second:.2f}, ProsperAMnet 0.78"
-    return Figure("FinSim 2020, trained on its 100 terms: accuracy", model, baseline=baseline)
+    return Figure(
+        "FinSim 2020, trained on its 100 terms: accuracy",
+        model,
+        baseline=baseline,
+        note="12 terms are in both of its splits",
+    )
+
+
+def _names_alone() -> Iterator[Figure]:
+    """The ESG concepts as an import with one English name each, on the parallel list's ESG terms."""
+    lists = {name: seeds for name, seeds in read_term_lists([HELD_OUT]).items() if name != NONE}
+    labelled = [Labelled(seed.text, [name]) for name, seeds in lists.items() for seed in seeds]
+    with TemporaryDirectory() as output:
+        train_concepts([Labelled(name, [name]) for name in lists], output, with_seeds=False)
+        model = evaluate_concepts(labelled, output, baselines=False)
+    yield Figure("parallel list, from concept names alone: accuracy", model["accuracy"][0])
+    yield Figure("parallel list, from concept names alone: left unplaced", model["unplaced"][0])

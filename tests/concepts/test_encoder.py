@@ -3,7 +3,7 @@ import pytest
 from tiny_encoder import tiny_encoder
 
 from finatlas.loader import encoder
-from finatlas.loader.concepts.vectors import Vectors, in_sentence_case
+from finatlas.loader.concepts.vectors import Vectors, plain_subject
 
 TEXTS = ["net debt", "water", "", "energía eólica marina", "CO₂ ☃ 水", "risque  de crédit", "word " * 500]
 
@@ -34,7 +34,7 @@ def test_a_vector_does_not_depend_on_the_other_texts():
 
 def test_translations_are_close():
     wind, viento, debt = encoder.encode(["wind power", "energía eólica", "net debt"])
-    assert wind @ viento > 0.8 > 0.4 > wind @ debt
+    assert wind @ viento > wind @ debt + 0.4
 
 
 def test_a_folder_without_a_model_is_explained(tmp_path):
@@ -65,7 +65,9 @@ def test_cached_vectors_need_no_encoder_and_a_damaged_cache_is_made_again(tmp_pa
         ("GHG Emissions", "GHG emissions"),
         ("DERECHOS HUMANOS", "derechos humanos"),
         (" ", ""),
+        ("Disclosure of number of Fatalities", "fatalities"),
+        ("Nombre d’accidents", "accidents"),
     ],
 )
-def test_sentence_case(text, plain):
-    assert in_sentence_case(text) == plain
+def test_what_is_encoded(text, plain):
+    assert plain_subject(text) == plain

@@ -48,7 +48,7 @@ def test_the_esg_taxonomy_has_three_pillars_and_the_papers_24_concepts():
         ("EBITDA", None, "Performance measures"),
         ("emisión de obligaciones", None, "Bonds and debt securities"),
         ("Corrupción", "Business ethics and corruption", None),
-        ("protection des loutres", "Biodiversity", None),
+        ("préservation des oiseaux marins", "Biodiversity", None),
         ("", None, None),
         ("12 %", None, None),
     ],

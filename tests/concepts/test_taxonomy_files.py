@@ -37,6 +37,11 @@ def test_seeds_in_rows_or_in_one_cell(read):
     assert found == {"E": (None, []), "Agua": ("E", ["río", "lago", "pozo"]), "S": (None, []), "Empleo": ("S", [])}
 
 
+def test_commas_part_seeds_only_in_a_single_list(read):
+    found = read("concept;seeds\nWater;river, lake\nAssets;land, plant\nAssets;cash\n")
+    assert found == {"Water": (None, ["river", "lake"]), "Assets": (None, ["land, plant", "cash"])}
+
+
 def test_finsim_rows(read):
     assert read('[{"term": "Green bond", "label": "Bonds"}]', "own.json") == {"Bonds": (None, ["Green bond"])}
 

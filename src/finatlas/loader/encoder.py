@@ -84,7 +84,10 @@ def _fetch(model: str) -> Path:
     if not offline:
         size = " (480 MB)" if model == ENCODER else ""
         log.info("Downloading the sentence encoder %s%s from Hugging Face, once. No text is sent.", model, size)
-    return [Path(hf_hub_download(model, name, local_files_only=offline)) for name in _FILES][-1].parent
+    try:
+        return [Path(hf_hub_download(model, name, local_files_only=offline)) for name in _FILES][-1].parent
+    except Exception as error:  # its HTTP client's errors share no base with its own
+        raise OSError(f"it is not in the cache, and the download failed: {type(error).__name__}") from error
 
 
 class _Bert:
@@ -133,7 +136,7 @@ class _Bert:
         }
         pieces = pl.read_parquet(self._converted / "pieces.parquet", glob=False).with_row_index("id")
         pieces = pieces.filter(pl.col("reserved") | pl.col("piece").is_in(list(spans)))
-        tokenizer.model = models.Unigram(pieces["piece", "score"].rows(), pieces["reserved"].sum() - 1)
+        tokenizer.model = models.Unigram(pieces["piece", "score"].rows(), int(pieces["reserved"].sum()) - 1)
         ids = pieces["id"].to_list()
         return [[ids[number] for number in encoding.ids] for encoding in tokenizer.encode_batch_fast(texts)]
 

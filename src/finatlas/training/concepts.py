@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -58,7 +58,7 @@ def read_labelled(paths: Iterable[Path]) -> list[Labelled]:
 
 
 def _labelled(path: Path, number: int, row: Row) -> Labelled:
-    value = next((row[field] for field in _FIELDS if field in row), 0)
+    value: Any = next((row[field] for field in _FIELDS if field in row), 0)
     concepts = value if isinstance(value, list) else [] if value in (None, "") else [value]
     if not all(isinstance(concept, str) and concept.strip() for concept in concepts):
         raise UnreadableFile(path.name, f'row {number} needs "concept", "label" or "concepts", as text.')
@@ -87,7 +87,7 @@ def train_concepts(
         examples += [example for example, key in zip(shipped, keys, strict=True) if key not in taken]
     elif len(concepts) < 2:
         raise FinatlasError(f'All the terms are in one concept, "{concepts[0]}". Give terms of two at least.')
-    examples += [Example(concept, concept) for concept in concepts]
+    examples = list(dict.fromkeys(examples + [Example(concept, concept) for concept in concepts]))
     encoder = str(Path(base_model).resolve()) if base_model and Path(base_model).is_dir() else base_model or ENCODER
     progress(f"Learning from {len(examples):,} terms")
     learn_classifier(examples, Vectors(), encoder, seed).save(Path(output) / MODEL_FILE)

@@ -113,10 +113,19 @@ def _actions(session: Session, scheme: Scheme, selected: pl.DataFrame) -> None:
         if row.button("No concept", disabled=nothing):
             place(selected["id"], None, scheme.name)
             st.rerun()
-        options = {"placeholder": "Move to…", "label_visibility": "collapsed", "disabled": nothing, "width": 230}
         names = [concept.name for concept in scheme.places]
         key = f"move-{len(session.atlas.decisions())}"  # a new key empties the box
-        if (target := row.selectbox("Move to", names, None, key=key, **options)) and not nothing:
+        target = row.selectbox(
+            "Move to",
+            names,
+            None,
+            key=key,
+            placeholder="Move to…",
+            label_visibility="collapsed",
+            disabled=nothing,
+            width=230,
+        )
+        if target and not nothing:
             place(selected["id"], target, scheme.name)
             st.rerun()
     if len(selected) == 1:

@@ -20,6 +20,7 @@ from finatlas.loader.concepts.taxonomy import SHIPPED
 from finatlas.loader.concepts.vectors import centred
 
 MODEL_FILE = "concepts.npz"
+NEVER_SURE = (2.0, 2.0)
 _STEP = 0.125  # spelling weights are saved as multiples of this, which compress well
 _NARROWNESS = 3
 
@@ -50,7 +51,7 @@ class Classifier:
     weights: np.ndarray  # a row for each spelling feature
     bias: np.ndarray
     meaning: Meaning | None = None
-    sure: tuple[float, float] = (2, 2)  # the quick part's word is final from these scores: of a concept, of none
+    sure: tuple[float, float] = NEVER_SURE  # the quick part is final from these scores: of a concept, and of none
 
     @cached_property
     def spelled_seeds(self) -> Spelled:

@@ -16,7 +16,7 @@ class Correction(NamedTuple):
 
 def corrections_in(decisions: Iterable[Decision], scheme: Scheme) -> Mapping[str, Correction]:
     """By term id. One that names a concept which the taxonomy no longer has is passed over."""
-    corrections = {}
+    corrections: dict[str, Correction] = {}
     for decision in decisions:
         if decision.action == PLACE and decision.value["taxonomy"] == scheme.name:
             concept = decision.value["concept"]

@@ -28,6 +28,7 @@ _ROWS = (".json", ".jsonl")
 _SKOS = (".rdf", ".xml", ".skos", ".owl", ".ttl", ".nt")
 FORMATS = TABLES + _ROWS + _SKOS
 
+_BETWEEN_SEEDS = r"[;|\n]"
 _COLUMNS = {
     "concept": "concepts, concepto, conceptos, concept name, category, categoría, catégorie, class, clase, topic, "
     "theme, tema, name, nombre, nom, label, prefLabel, hypernym",
@@ -50,10 +51,8 @@ def read_taxonomy(path: Path | str) -> list[Concept]:
     suffix = path.suffix.lower()
     if suffix not in FORMATS:
         raise UnreadableFile(path.name, f"it is not a taxonomy format. These are: {', '.join(FORMATS)}.")
-    if suffix in _SKOS:
-        concepts = _from_entries(path.name, read_glossary(path))
-    else:
-        concepts = _from_rows(path.name, term_table(path))
+    is_skos = suffix in _SKOS
+    concepts = _from_entries(path.name, read_glossary(path)) if is_skos else _from_rows(path.name, _table(path))
     seeds = sum(len(concept.seeds) for concept in concepts)
     if not concepts:
         raise UnreadableFile(path.name, "it holds no concepts.")
@@ -65,7 +64,7 @@ def read_taxonomy(path: Path | str) -> list[Concept]:
     return concepts
 
 
-def term_table(path: Path) -> pl.DataFrame:
+def _table(path: Path) -> pl.DataFrame:
     """The file's rows, with `concept` and any of the other known columns."""
     if path.suffix.lower() in _ROWS:
         rows = [(row["term"], row.get("concept") or row.get("label")) for row in read_rows([path], {"term": str})]
@@ -92,7 +91,7 @@ def _from_rows(file: str, table: pl.DataFrame) -> list[Concept]:
         log.warning("%s: %d rows have terms but no concept, and are left out.", file, stray)
     rows = [row for row in rows if row.get("concept")]
     spelling = {fold(name): name for key in ("broader", "concept") for row in rows[::-1] if (name := row.get(key))}
-    parents = defaultdict(set)
+    parents: dict[str, set[str]] = defaultdict(set)
     for row in rows:
         row["concept"], row["broader"] = spelling[fold(row["concept"])], spelling.get(fold(row.get("broader", "")))
         row["broader"] = None if row["broader"] == row["concept"] else row["broader"]
@@ -115,11 +114,13 @@ def _concept(name: str, rows: list[dict]) -> Concept:
     def first(column: str) -> str | None:
         return next((row[column] for row in rows if row.get(column)), None)
 
+    # Commas part seeds only in a concept's one list of them: "property, plant and equipment" is a single seed.
+    is_one_list = len(rows) == 1 and not re.search(_BETWEEN_SEEDS, first("term") or "") and not first(PLACED_BY)
     seeds = [
         Seed(text, language_of(row.get("language", "")))
         for row in rows
         if row.get(PLACED_BY) != "model"
-        for text in map(one_line, re.split(r"[;|\n]", row.get("term", "")))
+        for text in map(one_line, re.split("," if is_one_list else _BETWEEN_SEEDS, row.get("term", "")))
         if text
     ]
     labels = {language: label for language in LANGUAGES if (label := first(f"name_{language}"))}

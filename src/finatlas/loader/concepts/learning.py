@@ -20,7 +20,7 @@ _PENALTY = 0.3
 _SPELLING_SHARE = 0.7
 _STEPS = 40
 # Where there are too few examples to calibrate on: the scale of the scores, and the score of "no concept".
-_SHARPNESS, _FLOOR = 14.0, 0.14
+_SHARPNESS, _FLOOR = 14.0, 0.16
 _ENOUGH_TO_CALIBRATE = 300
 
 
@@ -81,7 +81,9 @@ def _learn_meaning(
     encoder: str,
     seed: int,
 ) -> Meaning:
-    centre = _centre(vectors, encoder, len(vectors) >= _ENOUGH_TO_CALIBRATE)
+    # Examples that all have a concept do not show what terms in general are like, so the shipped model tells that.
+    general = shipped_classifier(ESG).meaning if encoder == ENCODER and (columns < width - 1).all() else None
+    centre = general.centre if general else centred(vectors, np.zeros(1, np.float32)).mean(axis=0)
     unit = centred(vectors, centre)
     # Every concept gets its share of the landmarks, however many examples the others have.
     chances = np.bincount(columns)[columns] ** -0.4
@@ -90,15 +92,10 @@ def _learn_meaning(
     values, axes = np.linalg.eigh(closeness(unit[rows], unit[rows]))
     whitening = axes / np.sqrt(np.maximum(values, 0.01))
     weights, spelling_weights, bias = _fit(letters, closeness(unit, unit[rows]) @ whitening, columns, width, held_out)
+    if general:  # a concept with many seeds would otherwise be a little like everything
+        bias -= np.median(closeness(centred(general.landmarks, centre), unit[rows]) @ (whitening @ weights), axis=0)
     signs = np.packbits(unit[seeds] > 0, axis=1)
     return Meaning(encoder, centre, vectors[rows], whitening @ weights, spelling_weights, bias, signs)
-
-
-def _centre(vectors: np.ndarray, encoder: str, is_ample: bool) -> np.ndarray:
-    """The mean of a few terms is their topic, not what all terms share, so the shipped model lends its own."""
-    if not is_ample and encoder == ENCODER and (shipped := shipped_classifier(ESG).meaning):
-        return shipped.centre
-    return centred(vectors, np.zeros(1, np.float32)).mean(axis=0)
 
 
 def _fit(

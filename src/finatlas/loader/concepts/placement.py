@@ -58,7 +58,7 @@ class Placer:
 
     def _place(self, ids: pl.Series, terms: Spelled, scheme: Scheme) -> pl.DataFrame:
         corrections = corrections_in(self._decisions, scheme)
-        decided = [
+        decided: list[tuple] = [
             (term, scheme.name, corrections[term].concept, 1, 1.0, "person", [])
             for term in ids.filter(ids.is_in(list(corrections)))
             if corrections[term].concept

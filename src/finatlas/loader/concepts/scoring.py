@@ -14,7 +14,7 @@ from finatlas.loader.concepts.vectors import Vectors, centred
 
 RANKS = 3
 _SEED_SHARE = 0.9
-_LEAST_SCORE = 0.2  # of the best concept
+_MOST_FOR_NONE, _LEAST_FOR_BEST = 0.65, 0.15  # scores between which a term is placed
 _TAUGHT_BY_MEANING = 3000  # the first terms; the others must share some spelling with a correction
 _BATCH = 4096
 
@@ -32,7 +32,9 @@ class Scores:
 
     @property
     def is_placed(self) -> np.ndarray:
-        return (self.probabilities[:, -1] < 0.5) & (self.probabilities[:, :-1].max(axis=1) >= _LEAST_SCORE)
+        return (self.probabilities[:, -1] < _MOST_FOR_NONE) & (
+            self.probabilities[:, :-1].max(axis=1) >= _LEAST_FOR_BEST
+        )
 
     def table(self) -> pl.DataFrame:
         """The best concepts of the placed terms: `row`, `concept`, `rank`, `score`, `source`; `nearest` at rank 1."""
@@ -82,11 +84,11 @@ def score_terms(
     spelling = classifier.spelling.transform(terms)
     probabilities = classifier.quick(spelling)
     seed_columns = _seed_columns(terms, classifier)
-    is_seed, meanings = seed_columns >= 0, {}
+    is_seed = seed_columns >= 0
+    meanings: dict[int, np.ndarray] = {}
     if meaning := classifier.meaning:
-        rows = np.flatnonzero(classifier.doubts(probabilities) & ~is_seed & (terms.keys != "").to_numpy())[
-            :most_encoded
-        ]
+        has_letters = terms.keys.str.contains(r"\p{L}").to_numpy()
+        rows = np.flatnonzero(classifier.doubts(probabilities) & ~is_seed & has_letters)[:most_encoded]
         found, meant = vectors.of([terms.texts[row] for row in rows], meaning.encoder)
         for start in range(0, len(meant), _BATCH):
             batch, part = rows[found][start : start + _BATCH], meant[start : start + _BATCH]

@@ -14,6 +14,13 @@ from finatlas.loader.languages.folding import fold_column
 _RUN = 5  # letters; runs catch inflections, compounds and the roots that the three languages share
 _LONGEST = 400
 _LINKS = "and at by for in of on s the to a al con de del e el en la las los para por y au aux d des du et l le les"
+# Read by both Python and polars. An indicator is placed by its subject: "number of fatalities" by "fatalities".
+FRAME = (
+    r"(?i)^\s*(?:(?:total )?(?:disclosure|description|explanation|information|number|percentage|proportion|amount"
+    r"|divulgaci[oó]n|descripci[oó]n|explicaci[oó]n|informaci[oó]n|n[uú]mero|porcentaje|proporci[oó]n|cantidad"
+    r"|publication|explication|informations|nombre|pourcentage|quantit[eé]) (?:total )?"
+    r"(?:of |about |on |de |del |sobre |acerca de |du |des |sur |d['’])(?:whether |and |how |why |si |y |c[oó]mo )*)+\b"
+)
 
 
 class Spelled:
@@ -73,7 +80,7 @@ def spelling_keys(texts: Sequence[str]) -> pl.Series:
 
 
 def _words(texts: Sequence[str]) -> pl.Series:
-    words = fold_column(pl.col("text").str.head(_LONGEST)).str.extract_all(r"[\p{L}\d]+")
+    words = fold_column(pl.col("text").str.head(_LONGEST).str.replace(FRAME, "")).str.extract_all(r"[\p{L}\d]+")
     content = pl.element().filter(~pl.element().is_in(_LINKS.split())).str.replace(r"^(.{3,}[^s])s$", "$1")
     return pl.Series("text", texts, pl.String).to_frame().select(words.list.eval(content))["text"]
 

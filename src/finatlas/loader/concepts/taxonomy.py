@@ -73,7 +73,11 @@ class Scheme:
 
     def under(self, concept: str) -> list[str]:
         """`concept` and all below it, each before its own narrower ones."""
-        return [concept, *(name for child in self._narrower.get(concept, ()) for name in self.under(child))]
+        found, waiting = [], [concept]
+        while waiting:
+            found.append(waiting.pop())
+            waiting += reversed(self._narrower.get(found[-1], []))
+        return found
 
     @cached_property
     def _narrower(self) -> dict[str | None, list[str]]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from finatlas.loader.bag_of_words import look_up
+from finatlas.loader.concepts.spelling import FRAME
 from finatlas.loader.concepts.taxonomy import SHIPPED
 from finatlas.loader.encoder import ENCODER, EncoderUnavailable, encode, is_downloaded
 from finatlas.workspace.files import replacing
@@ -30,7 +32,7 @@ class Vectors:
 
     def of(self, texts: Sequence[str], encoder: str = ENCODER) -> tuple[np.ndarray, np.ndarray]:
         """Which texts have a vector, and the vectors of those, as whole numbers of any length."""
-        plain = pl.Series([in_sentence_case(text) for text in texts], dtype=pl.String)
+        plain = pl.Series([plain_subject(text) for text in texts], dtype=pl.String)
         known = self._known[encoder] if encoder in self._known else self._read(encoder)
         missing = (plain if known is None else plain.filter(look_up(plain, known["text"]) < 0)).unique().sort()
         if len(missing) and (new := self._encode(missing.to_list(), encoder, len(texts))) is not None:
@@ -78,8 +80,9 @@ def vector_table(texts: Sequence[str], encoder: str = ENCODER) -> pl.DataFrame:
     return pl.DataFrame({"text": pl.Series(texts, dtype=pl.String), "vector": steps})
 
 
-def in_sentence_case(text: str) -> str:
-    """The encoder takes "Waste Management" for a name. Acronyms keep their capitals."""
+def plain_subject(text: str) -> str:
+    """What is encoded. The encoder would take "Waste Management" for a name, so only acronyms keep their capitals."""
+    text = re.sub(FRAME, "", text)
     is_shouted = text.isupper() and max(map(len, text.split())) > 5
     return " ".join(word if word[1:] != word[1:].lower() and not is_shouted else word.lower() for word in text.split())
 
