@@ -50,8 +50,8 @@ def test_lists_of_leis(tmp_path, name, content):
 
 def test_wrong_check_digits_are_left_out_with_a_warning(tmp_path, caplog):
     wrong = LEI.replace("ZEMB", "ZEMC")
-    listed = read_identifiers(saved(tmp_path, "a.csv", f"name,LEI,ID_RSSD\nZembla,{LEI},\nKalvan,{wrong},0042\n"))
-    assert listed["name", "lei", "rssd"].rows() == [("Zembla", LEI, None), ("Kalvan", None, "42")]
+    listed = read_identifiers(saved(tmp_path, "a.csv", f"name,LEI,ID_RSSD\nZembla,{LEI},\nKalvan,{wrong},0042 001\n"))
+    assert listed["name", "lei", "rssd"].rows() == [("Zembla", LEI, None), ("Kalvan", None, "42001")]
     assert wrong in caplog.text
 
 

@@ -53,7 +53,7 @@ def annotate(document: Document, model: Path | None) -> dict[str, pl.DataFrame]:
         for key, seen in sorted(found.spellings.items())
         for name, count in seen.items()
     ]
-    filer_name = document.profile.company or found.names.get(filer, "")
+    filer_name = found.names.get(filer, "")
     return {
         "names": pl.DataFrame(names, NAMES, orient="row"),
         "mentions": pl.DataFrame([(*place, count) for place, count in mentions.items()], MENTIONS, orient="row"),

@@ -63,7 +63,9 @@ def read_identifiers(path: Path) -> pl.DataFrame:
 
 
 def _number(column: str) -> pl.Expr:
-    return pl.col(column).str.extract(r"^0*([1-9]\d{0,9})(?:\.0)?$")
+    """A whole number, however a spreadsheet has grouped its digits."""
+    ungrouped = pl.col(column).str.normalize("NFKC").str.replace_all(r"[,. '](\d{3})", "$1")
+    return ungrouped.str.extract(r"^0*([1-9][0-9]{0,9})(?:\.0)?$")
 
 
 def _from_table(path: Path) -> pl.DataFrame:
