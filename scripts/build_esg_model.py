@@ -66,14 +66,14 @@ class Material:
         return Lessons(self.labelled["text"], reports.select("file", "text", chosen=chosen), terms, cached_vectors)
 
     def _is_sampled(self, reports: pl.DataFrame) -> pl.Expr:
-        """English annual reports are many, so take few of their sentences, and rather those that seem to be ESG."""
+        """Of English annual reports, filings and contracts, take few sentences, and rather those that seem ESG."""
         texts = self.esgbert["text"]
         rough = train_linear(
             texts, targets_of(self.esgbert, PILLARS), list(PILLARS), bag=learn_bag(texts, letters=7), balance=1
         )
         chance = 0.04 + 0.4 * rough.probabilities(reports["text"]).max(1) ** 2
         drawn = pl.col("opening").str.to_integer(base=16) / 2**32 < pl.Series(chance)
-        return (pl.col("language") != "en") | pl.col("file").str.starts_with("esg/") | drawn
+        return pl.col("file").str.contains(r"^(esg|es-annual|es-interim|fr-annual)/") | drawn
 
     @cached_property
     def _sentences(self) -> pl.DataFrame:

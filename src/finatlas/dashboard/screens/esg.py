@@ -22,7 +22,7 @@ _CONCEPTS = "Concepts"
 
 def show(session: Session) -> None:
     esg, within = session.atlas.esg, session.within
-    st.header("ESG", anchor=False)
+    st.header("Who says what", anchor=False)
     choices = {_CONCEPTS: ESG, _PILLARS: ESG} | {f"Taxonomy: {name}": name for name in esg.taxonomies() if name != ESG}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rows = st.selectbox("Rows", list(choices), width=220, **session.bind("rows", _CONCEPTS, list(choices), _CELL))

@@ -6,7 +6,7 @@ import polars as pl
 
 from finatlas.loader.concepts.taxonomy import ESG, FINANCE
 from finatlas.loader.corpus import Corpus
-from finatlas.loader.esg.classifier import PILLARS, SUSTAINABLE, flags
+from finatlas.loader.esg.classifier import LABELS, PILLARS, flags
 from finatlas.loader.graph_tables import GraphTables
 
 if TYPE_CHECKING:
@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 
 
 def assemble(corpus: Corpus, vocabulary: "Vocabulary", tables: GraphTables) -> None:
-    """A Sentence begins at character `start` of its paragraph, and its `score` is the probability of `sustainable`."""
+    """A Sentence begins at character `start` of its paragraph. Each flag has its probability, as `social_score`."""
     sentences = corpus.annotations("esg.sentences").with_row_index("key")
-    score = pl.col(SUSTAINABLE).cast(pl.Float64).round(3)
-    tables.nodes["Sentence"] = sentences.select("key", "text", "page", "start", score=score).hstack(flags(sentences))
+    scores = pl.col(LABELS).cast(pl.Float64).round(3).name.suffix("_score")
+    tables.nodes["Sentence"] = sentences.select("key", "text", "page", "start", scores).hstack(flags(sentences))
     tables.relationships["Sentence", "IN", "Paragraph"] = sentences.select(start="key", end="paragraph")
     placed = _placed_terms(tables).join(vocabulary.terms.select("term", "id"), "term")
     # Finding terms is the costly part, and only a paragraph with a placed term can hold a sentence with one.

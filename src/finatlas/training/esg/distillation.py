@@ -5,7 +5,7 @@ in words and pairs of words, and knows from the encoder which words mean alike, 
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,7 +21,7 @@ from finatlas.training.esg.fitting import fit_weights
 Encode = Callable[[pl.Series], np.ndarray]
 
 _LETTERS, _PAIRS, _DIMENSIONS = 8, 30_000, 128
-_C, _MEANING = 10, 0.7
+_C, _MEANING, _PAIR_SHARE = 12, 0.5, 0.5
 _SHARPNESS, _WORDS_SHARE, _CONSTANT, _RIDGE = 2, 0.7, 0.3, 0.6
 _LOGITS = 8  # for each unit of the teacher's margin
 _NEIGHBOURS = {2: 1.9, 12: 3.3}  # logits for the share of ESG sentences among so many on either side
@@ -77,7 +77,9 @@ class Lessons:
 
     @cached_property
     def bag(self) -> BagOfWords:
-        return learn_bag(pl.concat([self._texts, self.terms, self.terms]), letters=_LETTERS, max_pairs=_PAIRS)
+        bag = learn_bag(pl.concat([self._texts, self.terms, self.terms]), letters=_LETTERS, max_pairs=_PAIRS)
+        # At full weight, pairs drown the one word that gives a long sentence its topic.
+        return replace(bag, idf=np.concatenate([bag.idf[: len(bag.words)], _PAIR_SHARE * bag.idf[len(bag.words) :]]))
 
     @cached_property
     def _features(self) -> sparse.csr_array:
