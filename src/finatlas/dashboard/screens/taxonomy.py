@@ -15,7 +15,7 @@ from finatlas.loader.concepts.taxonomy import ESG, FINANCE, Concept, Scheme
 
 _FORMATS = {"xlsx": "Excel", "csv": "CSV", "rdf": "SKOS as RDF/XML", "ttl": "SKOS as Turtle"}
 _TITLES = {ESG: "ESG", FINANCE: "Finance"}
-_SOURCES = {"model": "suggested", "seed": "seed", "person": "confirmed"}
+_SOURCES = {"model": "suggested, like ", "seed": "seed", "person": "confirmed"}
 _SENTENCES = 10
 _INDENT = "\u2003\u2002"  # a table drops ordinary spaces
 
@@ -26,7 +26,14 @@ def show(session: Session) -> None:
     names = taxonomies.names()
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     bound = session.bind("taxonomy", ESG, names, clears=("concept",))
-    name = bar.selectbox("Taxonomy", names, format_func=lambda name: _TITLES.get(name, name), width=260, **bound)
+    name = bar.selectbox(
+        "Taxonomy",
+        names,
+        format_func=lambda name: _TITLES.get(name, name),
+        width=260,
+        label_visibility="collapsed",
+        **bound,
+    )
     scheme, concepts = taxonomies.scheme(name), taxonomies.concepts(name, session.within)
     with bar:
         _export(session, name)
@@ -42,8 +49,8 @@ def show(session: Session) -> None:
     with detail:
         _describe(concept)
         _terms(session, scheme, concept)
-        if name == ESG:
-            _evidence(session, concept)
+        if name != FINANCE:  # the graph keeps only ESG sentences
+            _evidence(session, scheme, concept)
         _around(session, scheme, concept)
 
 
@@ -86,8 +93,11 @@ def _terms(session: Session, scheme: Scheme, concept: Concept) -> None:
 
 
 def _select(terms: pl.DataFrame, is_group: bool) -> pl.DataFrame:
-    table = terms.with_columns(status=pl.col("source").replace(_SOURCES), nearest=pl.col("nearest").list.join("; "))
-    order = ["term", *["concept"] * is_group, "frequency", "score", "status", "nearest"]
+    reason = pl.col("source").replace(_SOURCES) + pl.when(source="model").then(
+        pl.col("nearest").list.join("; ")
+    ).otherwise(pl.lit(""))
+    table = terms.with_columns(why=reason.str.strip_suffix(", like "))
+    order = ["term", *["concept"] * is_group, "frequency", "score", "why"]
     # The key follows the content, so that a selection never passes to other terms.
     key = f"placed-{hash(tuple(terms['id', 'concept', 'source'].iter_rows()))}"
     event = st.dataframe(
@@ -97,7 +107,7 @@ def _select(terms: pl.DataFrame, is_group: bool) -> pl.DataFrame:
         selection_mode="multi-row",
         hide_index=True,
         height=min(len(table), 9) * 35 + 38,
-        column_config={"score": share(), "nearest": "nearest seeds", "frequency": "mentions"},
+        column_config={"term": st.column_config.TextColumn(width=210), "score": share(), "frequency": "mentions"},
     )
     return terms[event.selection.rows]
 
@@ -148,9 +158,9 @@ def _add_term(session: Session, scheme: Scheme, concept: Concept) -> None:
                 st.rerun()
 
 
-def _evidence(session: Session, concept: Concept) -> None:
+def _evidence(session: Session, scheme: Scheme, concept: Concept) -> None:
     st.subheader("Evidence", anchor=False)
-    fetch = partial(session.atlas.esg.sentences, concept=concept.name, within=session.within)
+    fetch = partial(session.atlas.esg.sentences, concept=scheme.id_of(concept.name), within=session.within)
     sentences = fetch(limit=_SENTENCES)
     if sentences.is_empty():
         st.caption("No ESG sentence of these documents is about this concept.")
