@@ -10,3 +10,8 @@ class Progress(Protocol):
 
 def silent(stage: str, done: int = 0, total: int | None = None) -> None:
     """Report nothing."""
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as 1 term, or 1,200 terms."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"

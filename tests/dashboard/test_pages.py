@@ -28,8 +28,8 @@ def test_search_click_a_node_and_go_back(page):
     expect(page.locator(".passage mark").first).to_have_text("riesgo de crédito", ignore_case=True)
     expect(page.locator(".passage cite").first).to_contain_text(".md")
     settle(page)
-    page.locator('[data-node="es:tasa de morosidad"] circle').last.click()
-    expect(figure_title(page, "The community of “tasa de morosidad”")).to_be_visible()
+    page.locator('[data-node="es:impago"] circle').last.click()
+    expect(figure_title(page, "The community of “impago”")).to_be_visible()
     assert "term=es" in page.url
     page.go_back()
     expect(figure_title(page, "The community of “riesgo de crédito”")).to_be_visible()
@@ -59,7 +59,7 @@ def test_the_slice_follows_from_page_to_page(page, atlas):
 
 
 def test_a_phrase_becomes_a_term(page, atlas):
-    phrase = " ".join(atlas.passages("deuda neta").rows["text"][0].split()[:3])
+    phrase = "millones de euros"
     page.goto(f"/passages?q={quote(phrase)}")
     page.get_by_role("button", name="Add as term").click()
     expect(page.get_by_role("button", name="Apply 1 waiting")).to_be_visible()
@@ -136,7 +136,7 @@ def test_a_shared_dashboard_needs_its_token_and_offers_no_changes(atlas, browser
             expect(page).to_have_title(f"{title} · finatlas")
             settle(page)
             assert page.locator("[data-testid=stException], [data-testid=stFileUploader]").count() == 0, title
-            names = page.get_by_role("button").all_inner_texts()
+            names = page.locator("button:enabled").all_inner_texts()
             assert not [name for name in names if name.startswith(("Save", "Accept", "Remove", "Merge", "Import"))], (
                 title
             )

@@ -9,6 +9,7 @@ import click
 
 from finatlas.cli.options import FILE, Command, format_option, inputs_argument, with_atlas, with_slice
 from finatlas.cli.output import exit_on_failures, print_table, say
+from finatlas.progress import counted
 
 if TYPE_CHECKING:
     from finatlas.atlas import Atlas
@@ -109,6 +110,6 @@ def undo(atlas: Atlas, number: int | None) -> None:
 
 
 def report(atlas: Atlas, changes: Changes | None = None) -> None:
-    size = atlas.size()
-    summary = f"The graph has {size['documents']:,} documents, {size['terms']:,} terms and {size['edges']:,} edges."
+    size = {noun: counted(number, noun[:-1]) for noun, number in atlas.size().items()}
+    summary = "The graph has {documents}, {terms} and {edges}.".format(**size)
     say(f"Documents: {changes.summary}. {summary}" if changes and changes.summary else summary, result=True)

@@ -44,7 +44,7 @@ def search(
     if passages or counts:
         wanted = 20 if limit is None and output_format == "table" else limit or None
         found = atlas.search_passages(text, within, 0 if counts else wanted)
-        say(f"{found.total:,} passages in {len(found.by_document):,} documents.")
+        say(f"{found.summary}.")
         brief = found.rows["document", "page", "heading", "text"] if output_format == "table" else found.rows
         print_table(found.by_document if counts else brief, output_format)
         return

@@ -33,7 +33,13 @@ def pick_row(table: pl.DataFrame, key: str, **options: Any) -> dict[str, Any] | 
 
 def share(label: str | None = None, most: float = 1.0) -> Any:
     """A column of a table, drawn as bars."""
-    return st.column_config.ProgressColumn(label, format="%.2f", min_value=0.0, max_value=float(most or 1.0))
+    return st.column_config.ProgressColumn(label, width=100, format="%.2f", min_value=0.0, max_value=float(most or 1.0))
+
+
+def show_edge(session: Session, source: str, target: str) -> None:
+    """Note the clicked line in the URL, where the rest of this run of the page finds it."""
+    session.set(**{"with": [source, target]})
+    st.toast("The passages behind that line are below the figure.")
 
 
 def draw_terms(session: Session, scene: Scene, key: str, within: Slice | None = None) -> None:
@@ -42,7 +48,7 @@ def draw_terms(session: Session, scene: Scene, key: str, within: Slice | None = 
         case NodeClick(id=term):
             session.go("explore", term=term)
         case EdgeClick(source=source, target=target):
-            session.show(**{"with": [source, target]})
+            show_edge(session, source, target)
     pair = scene.nodes.filter(pl.col("id").is_in(session.values("with")))
     if len(pair) == 2:
         names = " and ".join(f"“{label}”" for label in pair["label"])
@@ -57,7 +63,7 @@ def passage_list(fetch: Callable[[int | None, int], Passages], name: str, place:
     pages = max(1, -(-found.total // _PAGE))
     if st.session_state.get(key, 1) > pages:  # the slice has shrunk
         st.session_state[key], found = 1, fetch(_PAGE, 0)
-    st.caption(f"{found.total:,} passages in {len(found.by_document):,} documents")
+    st.caption(found.summary)
     if not found.total:
         return
     text, counts = st.columns([3, 2], gap="medium")

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -32,6 +32,8 @@ class Job:
     extractors: Sequence[str] = ()
     models: Models = field(default_factory=dict)
     pseudonymiser: "Pseudonymiser | None" = None
+    # The real origin, title and company. They may hold names that only the text shows to be names.
+    to_hide: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Processed:
     record: Record
     profile: Profile  # with guesses from the name, and corrections
     annotations: dict[str, pl.DataFrame]
+    hidden: Mapping[str, str] = field(default_factory=dict)  # the job's `to_hide`, pseudonymised
 
 
 def settle_profile(from_content: Profile, name: str, corrections: Mapping[str, Any]) -> Profile:
@@ -50,13 +53,17 @@ def process(job: Job) -> Processed | UnreadableFile:
     from finatlas.loader.reading.read import read_record
 
     try:
-        record = job.content
+        record, hidden = job.content, {}
         if isinstance(record, bytes):
             record = read_record(job.name, record)
-            record = job.pseudonymiser.record(record) if job.pseudonymiser else record
-        profile = settle_profile(record.profile, job.name, job.corrections)
-        document = Document(job.name, profile, record.paragraphs)
-        return Processed(record, profile, annotate(document, job.extractors, job.models))
+            if job.pseudonymiser:
+                record, names = job.pseudonymiser.record_and_names(record)
+                hidden = job.pseudonymiser.details(job.to_hide, names)
+        name = PurePosixPath(hidden.get("origin", job.name)).name
+        corrections = {key: hidden.get(key, value) for key, value in job.corrections.items()}
+        profile = settle_profile(record.profile, name, corrections)
+        document = Document(name, profile, record.paragraphs)
+        return Processed(record, profile, annotate(document, job.extractors, job.models), hidden)
     except UnreadableFile as error:
         return error
     except FinatlasError:  # not this file's fault: a model that cannot be loaded, say
@@ -72,7 +79,7 @@ def process_all(jobs: Iterable[Job], scheduler: str | None = None) -> Iterator[t
             result = UnreadableFile(job.name, f"{cause} Try another copy of it, or split it.")
         if isinstance(result, Processed) and isinstance(job.content, bytes):
             for warning in result.record.warnings:
-                log.warning("%s: %s", job.name, warning)
+                log.warning("%s: %s", PurePosixPath(result.hidden.get("origin", job.name)).name, warning)
         yield job, result
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
@@ -27,6 +27,7 @@ Metadata = Mapping[str, Mapping[str, Any]]  # fields of a profile, by file name 
 
 _SAMPLE = "sample"  # stands for the folder of the shipped documents
 _PARTIAL = "-partial"
+_PERSONAL = ("title", "company")  # the metadata that may name a person
 
 
 @dataclass
@@ -62,16 +63,19 @@ def profile_of(entry: Entry, corrections: Mapping[str, Mapping[str, Any]]) -> Pr
 class _Known:
     """Finds the document that a file already is: the one from the same path, or a copy under the same name."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], identity: Callable[[str], str]) -> None:
+        self.identity = identity  # of an origin
         self._entries: dict[str | tuple[str, str], Entry] = {}
         for entry in entries:
             self.add(entry)
 
     def add(self, entry: Entry) -> Entry:
-        self._entries[entry.origin] = self._entries[self._copy(entry.origin, entry.content_hash)] = entry
+        origin = self.identity(entry.origin)
+        self._entries[origin] = self._entries[self._copy(origin, entry.content_hash)] = entry
         return entry
 
     def find(self, origin: str, content_hash: str) -> Entry | None:
+        origin = self.identity(origin)
         return self._entries.get(origin) or self._entries.get(self._copy(origin, content_hash))
 
     @staticmethod
@@ -99,7 +103,8 @@ class Intake:
         sources, failures = list_sources(paths)
         given = _match_metadata(metadata, [source.origin for source in sources])
         corrections = corrections_by_document(self.workspace.decisions.entries())
-        before, known, offered, described = dict(self.entries), _Known(self.entries.values()), {}, {}
+        known = _Known(self.entries.values(), self.pseudonymiser.identity if self.pseudonymiser else str)
+        before, offered, described = dict(self.entries), {}, {}
 
         def jobs() -> Iterator[Job]:
             for done, (source, content) in enumerate(contents(sources, failures)):
@@ -107,18 +112,20 @@ class Intake:
                 origin = source.origin
                 for folder, alias in (aliases or {}).items():
                     origin = origin.replace(folder, alias, 1)
-                entry = self._identify(self._hide(origin), content, known)
+                fields = given.get(source.origin, {})
+                to_hide = {"origin": origin} | {name: fields[name] for name in _PERSONAL if fields.get(name)}
+                hidden = self.pseudonymiser.details(to_hide) if self.pseudonymiser else to_hide
+                entry = self._identify(hidden["origin"], content, known)
                 if entry.id in offered:
                     continue  # a second copy of the same file
                 offered[entry.id] = known.add(entry)
-                fields = given.get(source.origin, {})
-                described[entry.id] = {
-                    name: self._hide(value) if name == "title" else value for name, value in fields.items()
-                }
-                if entry.complete:
+                described[entry.id] = {name: hidden.get(name, value) for name, value in fields.items()}
+                earlier = corrections.get(entry.id, {})
+                is_new = any(hidden[name] != earlier.get(name) for name in _PERSONAL if name in hidden)
+                if entry.complete and not (self.pseudonymiser and is_new):
                     self.entries[entry.id] = entry
                 else:
-                    yield self._job(entry, content, corrections.get(entry.id, {}) | described[entry.id])
+                    yield replace(self._job(entry, content, earlier | described[entry.id]), to_hide=to_hide)
 
         unread = set()
         for job, result in process_all(jobs(), self.scheduler):
@@ -126,6 +133,7 @@ class Intake:
                 failures.append(result)
                 unread.add(job.key)
             else:
+                described[job.key] |= {name: result.hidden[name] for name in _PERSONAL if name in result.hidden}
                 self._keep(offered[job.key], result)
         taken = offered.keys() - unread
         self._record_metadata({key: described[key] for key in sorted(taken)}, corrections)
@@ -185,7 +193,11 @@ class Intake:
                 key += "+"
             return Entry(key, origin, content_hash, {}, complete=False)
         is_read = entry.content_hash == content_hash and self.workspace.record_path(content_hash).exists()
-        origin = entry.origin if Path(entry.origin).exists() else origin  # it has moved, and edits will come from here
+        if self.pseudonymiser:  # a path that is new can be hidden only with the names in the text
+            is_read = is_read and known.identity(origin) == known.identity(entry.origin)
+            origin = entry.origin
+        elif Path(entry.origin).exists():  # otherwise it has moved, and edits will come from the new place
+            origin = entry.origin
         return replace(entry, origin=origin, content_hash=content_hash, complete=entry.complete and is_read)
 
     def _job(self, entry: Entry, content: bytes | Record, corrections: Mapping[str, Any]) -> Job:
@@ -193,7 +205,7 @@ class Intake:
         return Job(entry.id, name, content, corrections, tuple(EXTRACTORS), self.models, self.pseudonymiser)
 
     def _keep(self, entry: Entry, result: Processed) -> None:
-        record = result.record
+        record, entry = result.record, replace(entry, origin=result.hidden.get("origin", entry.origin))
         if not record.complete:  # OCR will give other text from the same bytes
             entry = replace(entry, content_hash=entry.content_hash + _PARTIAL)
         record.save(self.workspace.record_path(entry.content_hash))
@@ -202,9 +214,6 @@ class Intake:
 
     def _annotations(self, entry: Entry, profile: Profile) -> Path:
         return self.workspace.cache / "annotations" / annotation_key(entry.content_hash, profile, self.models)
-
-    def _hide(self, text: str) -> str:
-        return self.pseudonymiser.label(text) if self.pseudonymiser else text
 
     def _record_metadata(self, described: Metadata, corrections: Metadata) -> None:
         news = {

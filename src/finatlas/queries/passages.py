@@ -12,6 +12,7 @@ from finatlas.errors import WrongCall
 from finatlas.graph.text_search import TextSearch
 from finatlas.loader.languages.folding import fold
 from finatlas.loader.record import RUNNING_TEXT
+from finatlas.progress import counted
 from finatlas.queries.graph import Graph
 from finatlas.queries.term_network import TermNetwork
 
@@ -40,6 +41,10 @@ class Passages:
     @property
     def total(self) -> int:
         return int(self.by_document["passages"].sum())
+
+    @property
+    def summary(self) -> str:
+        return f"{counted(self.total, 'passage')} in {counted(len(self.by_document), 'document')}"
 
 
 def passages_with_terms(

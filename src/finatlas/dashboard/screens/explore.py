@@ -9,7 +9,7 @@ from finatlas.dashboard.downloads import offer_scene, offer_table
 from finatlas.dashboard.drawing import EdgeClick, NodeClick, draw
 from finatlas.dashboard.session import Session
 from finatlas.dashboard.text import literal, show_passages
-from finatlas.dashboard.widgets import passage_list, pick_row, share
+from finatlas.dashboard.widgets import passage_list, pick_row, share, show_edge
 from finatlas.errors import NotFound
 
 _SIZES = [15, 25, 40, 60, 100]
@@ -37,9 +37,9 @@ def show(session: Session) -> None:
     figure, facts = st.columns([5, 2], gap="medium")
     with figure:
         _figure(session, term["id"], size, colour)
+        _passages(session, term)
     with facts:
         _facts(session, term)
-    _passages(session, term)
     _path(session, term["id"])
 
 
@@ -87,7 +87,7 @@ def _figure(session: Session, term: str, size: int, colour: str) -> None:
             _move(session, other)
             st.rerun()
         case EdgeClick(source=source, target=target):
-            session.show(**{"with": [source, target]})
+            show_edge(session, source, target)
     row = st.container(horizontal=True, vertical_alignment="center")
     with row:
         offer_scene(scene)
@@ -118,8 +118,13 @@ def _facts(session: Session, term: dict) -> None:
         f"Its community has {len(found.terms):,} of the {found.neighbourhood_terms:,} terms around it. "
         f"Cohesion {found.cohesion:.1f}, adhesion {found.adhesion:.1f}."
     )
-    columns = {"column_order": ("term", "centrality"), "column_config": {"centrality": share()}}
-    if row := pick_row(found.terms["term", "centrality", "id"], "members", height=360, **columns):
+    columns = {
+        "column_order": ("term", "centrality"),
+        "column_config": {"centrality": share(), "term": st.column_config.Column(width=190)},
+    }
+    if row := pick_row(
+        found.terms["term", "centrality", "id"], "members", height=min(560, 38 + 35 * len(found.terms)), **columns
+    ):
         _move(session, row["id"])
         st.rerun()
     offer_table(found.terms, f"community of {term['term']}", key="export-members")
