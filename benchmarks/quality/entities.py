@@ -148,4 +148,4 @@ def _matching(folder: Path) -> Figure:
     }
     first = match_names(list(queries), read_identifiers(folder / "sec_registrants.jsonl"), limit=1)
     right = sum(queries[query] == cik for query, cik in first["query", "cik"].iter_rows())
-    return Figure("company_names: first match right", right / len(queries), 0.95)
+    return Figure("company_names: first match right", right / len(queries), 0.95, note="adjusted on its errors")
