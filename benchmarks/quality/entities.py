@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.quality import Figure
 from finatlas.loader.entities.identifiers import match_names, read_identifiers
-from finatlas.loader.entities.lexicon import CAPACITIES
+from finatlas.loader.entities.lexicon import CAPACITIES, ROLES
 from finatlas.loader.entities.names import split_name
 from finatlas.loader.entities.organisations import find_organisations
 from finatlas.loader.rows import Row, read_rows
@@ -110,7 +110,8 @@ def _gold(row: Row) -> list[tuple[int, int]]:
 
 def _without_parties(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """The sets tag "Borrower" and "Company" as persons or not at all, so neither system is charged for them."""
-    return [(start, end) for start, end in spans if text[start:end].lower() not in CAPACITIES - {"bank"}]
+    parties = (CAPACITIES - {"bank"}) | {*ROLES, "party", "parties", "subsidiary", "subsidiaries"}
+    return [(start, end) for start, end in spans if text[start:end].lower() not in parties]
 
 
 def _without_forms(text: str, spans: list[tuple[int, int]]) -> set[tuple[int, str]]:
