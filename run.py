@@ -27,6 +27,7 @@ def install(target: str) -> None:
         venv.create(VENV, with_pip=True)
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt", "--editable", f".{target}"]
     subprocess.run(pip, cwd=ROOT, check=True, stdout=sys.stderr)
+    subprocess.run([PYTHON, "-m", "compileall", "-q", "src"], cwd=ROOT, check=True)  # pip skips editable code
     done.touch()
 
 

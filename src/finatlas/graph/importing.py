@@ -1,5 +1,6 @@
 """Tables into a new, closed store, through Neo4j's bulk importer."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -38,9 +39,12 @@ def import_files(files: list[str], jars: Path, home: Path) -> None:
         "--report-file=tables/report",
     ]
     (home / "conf").mkdir()
-    (home / "conf/neo4j.conf").write_text("db.tx_log.preallocate=false\n", encoding="ascii")
+    (home / "conf/neo4j.conf").touch()
     java.administer(["database", "import", "full", *options, *files, "--", "neo4j"], jars, home, 1024)
     shutil.rmtree(home / "tables")
+    for log in (home / "data/transactions/neo4j").iterdir():
+        # Whatever its settings, the importer pads an all but empty transaction log with zeros, to 256 MB.
+        os.truncate(log, min(log.stat().st_size, 2**20))
 
 
 def _property(name: str, rows: pl.DataFrame) -> pl.Expr:

@@ -52,7 +52,7 @@ def launch(program: str, arguments: list[str], jars: Path, home: Path, heap_mega
         )
 
 
-def administer(arguments: list[str], jars: Path, home: Path, heap_megabytes: int = 512) -> None:
+def administer(arguments: list[str], jars: Path, home: Path, heap_megabytes: int) -> None:
     if launch(ADMIN, arguments, jars, home, heap_megabytes).wait():
         raise DatabaseError(f"Neo4j's `{' '.join(arguments[:2])}` failed: {last_words(home)}")
 
