@@ -3,7 +3,7 @@
     python scripts/build_concept_models.py SHARED [--cache DIR] [--only-vectors]
 
 The careful part learns from the seeds and from labels/concepts. It then scores phrases from reports and common
-words, and the quick part learns to copy it on all of those. It takes about five minutes on one core.
+words, and the quick part learns to copy it on all of those. It takes about three minutes on one core.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from wordfreq import top_n_list
 
 from finatlas.atlas.core import SAMPLE
 from finatlas.loader.concepts.classifier import Classifier
-from finatlas.loader.concepts.learning import Example, examples_of, learn_classifier
+from finatlas.loader.concepts.learning import Example, examples_of, learn_classifier, settled_by
 from finatlas.loader.concepts.spelling import Spelled, Spelling, spelling_keys
 from finatlas.loader.concepts.taxonomy import ESG, FINANCE, SHIPPED, read_term_lists, shipped_scheme
 from finatlas.loader.concepts.vectors import SHIPPED_VECTORS, Vectors, plain_subject, vector_table
@@ -91,6 +91,11 @@ def esg_examples() -> list[Example]:
     return distinct([replace(e, concept=None) if e.concept == NONE else e for e in examples])
 
 
+def doubtful_terms() -> list[Example]:
+    """Common terms of reports that lie close to ESG ones. They are settled but not learnt from."""
+    return [Example(seed.text, None) for seed in read_term_lists([LABELS / "exceptions.txt"])[NONE]]
+
+
 def finance_examples() -> list[Example]:
     esg = shipped_scheme(ESG)
     apart = [c for c in esg.places if c.broader != "Governance" and c.name != "Climate risk"]
@@ -154,6 +159,8 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     if not arguments.only_vectors:
         cached, pool = Vectors(arguments.cache), unlabelled_terms(reports(arguments.shared))
-        build(esg_examples(), pool, cached).save(SHIPPED / f"{ESG}.npz")
+        esg = build(esg_examples(), pool, cached)
+        settled = settled_by(distinct(esg_examples() + doubtful_terms()), esg.concepts)
+        replace(esg, settled=settled).save(SHIPPED / f"{ESG}.npz")
         replace(build(finance_examples(), pool, cached), meaning=None).save(SHIPPED / f"{FINANCE}.npz")
     save_sample_vectors()

@@ -45,6 +45,7 @@ def test_the_esg_taxonomy_has_three_pillars_and_the_papers_24_concepts():
     [
         ("convenio colectivo", "Employee engagement", None),
         ("tipo de interés", None, "Market risk"),
+        ("Land and Buildings", None, "Assets"),
         ("EBITDA", None, "Performance measures"),
         ("emisión de obligaciones", None, "Bonds and debt securities"),
         ("Corrupción", "Business ethics and corruption", None),

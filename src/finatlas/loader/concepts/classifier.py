@@ -47,6 +47,7 @@ class Classifier:
     concepts: list[str]
     seeds: list[str]
     seed_concepts: np.ndarray  # columns
+    settled: dict[str, int]  # the column of each example, by its spelling key
     spelling: Spelling
     weights: np.ndarray  # a row for each spelling feature
     bias: np.ndarray
@@ -64,7 +65,7 @@ class Classifier:
         return (quick[:, :-1].max(axis=1) < self.sure[0]) & (quick[:, -1] < self.sure[1])
 
     def save(self, path: Path) -> None:
-        about = {"concepts": self.concepts, "seeds": self.seeds, "sure": self.sure}
+        about = {"concepts": self.concepts, "seeds": self.seeds, "settled": self.settled, "sure": self.sure}
         arrays = {"seed_concepts": self.seed_concepts, "weights": _steps(self.weights), "bias": self.bias}
         if meaning := self.meaning:
             about["encoder"] = meaning.encoder
@@ -82,7 +83,13 @@ class Classifier:
                 meaning = Meaning(about["encoder"], **own | {"spelling_weights": _weights(own["spelling_weights"])})
             quick = Spelling.from_arrays(arrays), _weights(arrays["weights"]), arrays["bias"]
             return cls(
-                about["concepts"], about["seeds"], arrays["seed_concepts"], *quick, meaning, tuple(about["sure"])
+                about["concepts"],
+                about["seeds"],
+                arrays["seed_concepts"],
+                about["settled"],
+                *quick,
+                meaning,
+                tuple(about["sure"]),
             )
 
 

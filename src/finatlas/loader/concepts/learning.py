@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 from scipy import sparse
 from scipy.special import log_softmax
 
 from finatlas.loader.concepts.classifier import Classifier, Meaning, closeness, shipped_classifier
-from finatlas.loader.concepts.spelling import Spelled, Spelling
+from finatlas.loader.concepts.spelling import Spelled, Spelling, spelling_keys
 from finatlas.loader.concepts.taxonomy import ESG, FINANCE, Scheme, shipped_scheme
 from finatlas.loader.concepts.vectors import Vectors, centred
 from finatlas.loader.encoder import ENCODER
@@ -20,7 +21,7 @@ _PENALTY = 0.3
 _SPELLING_SHARE = 0.7
 _STEPS = 40
 # Where there are too few examples to calibrate on: the scale of the scores, and the score of "no concept".
-_SHARPNESS, _FLOOR = 14.0, 0.16
+_SHARPNESS, _FLOOR = 24.0, 0.12
 _ENOUGH_TO_CALIBRATE = 300
 
 
@@ -68,7 +69,16 @@ def learn_classifier(
     meaning = (
         _learn_meaning(meant, letters, columns, len(numbers), fifth == 0, seeds, encoder, seed) if found.all() else None
     )
-    return Classifier(concepts, [texts.texts[row] for row in seeds], columns[seeds], spelling, weights, bias, meaning)
+    shown = [texts.texts[row] for row in seeds]
+    return Classifier(concepts, shown, columns[seeds], settled_by(examples, concepts), spelling, weights, bias, meaning)
+
+
+def settled_by(examples: Sequence[Example], concepts: Sequence[str]) -> dict[str, int]:
+    """The column of each spelling key. One that is an example of several concepts settles nothing."""
+    numbers = {concept: number for number, concept in enumerate([*concepts, None])}
+    keys = spelling_keys([example.text for example in examples])
+    pairs = pl.DataFrame({"key": keys, "column": [numbers[example.concept] for example in examples]}).unique()
+    return dict(pairs.filter(pl.col("key").is_unique(), pl.col("key") != "").sort("key").iter_rows())
 
 
 def _learn_meaning(

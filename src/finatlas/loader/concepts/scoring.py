@@ -13,7 +13,7 @@ from finatlas.loader.concepts.spelling import Spelled, Spelling
 from finatlas.loader.concepts.vectors import Vectors, centred
 
 RANKS = 3
-_SEED_SHARE = 0.9
+_SETTLED_SHARE = 0.9
 _MOST_FOR_NONE, _LEAST_FOR_BEST = 0.65, 0.15  # scores between which a term is placed
 _TAUGHT_BY_MEANING = 3000  # the first terms; the others must share some spelling with a correction
 _BATCH = 4096
@@ -83,28 +83,22 @@ def score_terms(
     """`corrections` gives concepts by text. Of the terms in doubt, only the first `most_encoded` meet the encoder."""
     spelling = classifier.spelling.transform(terms)
     probabilities = classifier.quick(spelling)
-    seed_columns = _seed_columns(terms, classifier)
-    is_seed = seed_columns >= 0
+    settled = np.array([classifier.settled.get(key, -1) for key in terms.keys], np.int64)
     meanings: dict[int, np.ndarray] = {}
     if meaning := classifier.meaning:
         has_letters = terms.keys.str.contains(r"\p{L}").to_numpy()
-        rows = np.flatnonzero(classifier.doubts(probabilities) & ~is_seed & has_letters)[:most_encoded]
+        rows = np.flatnonzero(classifier.doubts(probabilities) & (settled < 0) & has_letters)[:most_encoded]
         found, meant = vectors.of([terms.texts[row] for row in rows], meaning.encoder)
         for start in range(0, len(meant), _BATCH):
             batch, part = rows[found][start : start + _BATCH], meant[start : start + _BATCH]
             probabilities[batch] = softmax(meaning.logits(spelling[batch], part), axis=1)
             meanings.update(zip(batch.tolist(), centred(part, meaning.centre), strict=True))
-    _pull(probabilities, np.flatnonzero(is_seed), seed_columns[is_seed], _SEED_SHARE)
+    _pull(probabilities, np.flatnonzero(settled >= 0), settled[settled >= 0], _SETTLED_SHARE)
     lessons = _teach(probabilities, terms, classifier, vectors, corrections) if corrections else {}
-    is_seed &= probabilities.argmax(axis=1) == seed_columns
+    is_seed = (look_up(terms.keys, classifier.spelled_seeds.keys.unique()) >= 0) & (
+        probabilities.argmax(axis=1) == settled
+    )
     return Scores(classifier, terms, probabilities, is_seed, meanings, lessons)
-
-
-def _seed_columns(terms: Spelled, classifier: Classifier) -> np.ndarray:
-    """The concept of each term that is a seed, or -1. A seed of several concepts settles nothing."""
-    seeds = pl.DataFrame({"key": classifier.spelled_seeds.keys, "column": classifier.seed_concepts}).unique()
-    seeds = seeds.filter(pl.col("key").is_unique(), pl.col("key") != "")
-    return np.append(seeds["column"].to_numpy(), -1)[look_up(terms.keys, seeds["key"])]
 
 
 def _pull(probabilities: np.ndarray, rows: np.ndarray, columns: np.ndarray, shares: np.ndarray | float) -> None:
