@@ -2,7 +2,7 @@
 
     python scripts/train_term_scorer.py SHARED
 
-The first network learns from the shipped glossary by distant supervision, the second from labels/terms. The pages of
+The network learns from the shipped glossary by distant supervision, and the trees from labels/terms. The pages of
 SHARED/data/model-labelled/terms_es.jsonl, on which the scorer is evaluated, are removed from every document first.
 """
 
@@ -25,11 +25,11 @@ from finatlas.loader.terms.known import KnownTerms, shipped_glossary
 from finatlas.loader.terms.scorer import SHIPPED_MODEL, TERMS, Scorer
 from finatlas.loader.terms.tokens import Text
 from finatlas.training.terms.data import only_page, read_all, texts_of
-from finatlas.training.terms.fast import Examples, examples_of, learn_networks, rows_of
+from finatlas.training.terms.fast import Examples, examples_of, learn_stages, rows_of
 
 LABELS = Path(__file__).parent.parent / "labels" / "terms"
 FOLDERS = ("es-annual", "es-interim", "esg", "fr-annual", "uk-annual-text")
-THRESHOLD = 0.4  # chosen by cross-validation on the labelled pages
+THRESHOLD = 0.4  # about half the F1 reached, which is the best cut for calibrated probabilities
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ def train(documents: dict[str, Document]) -> Scorer:
         own = [page for page in pages if page.language == language]
         broad += broad_examples(corpus, known, own)
         exact += exact_examples(corpus, known, own, judged.filter(language=language))
-    first, second, _ = learn_networks(broad, exact, seed=0, beta=1)
+    first, second = learn_stages(broad, exact, seed=0)
     refused = judged.filter(~pl.col("is_term")).select(*TERMS)
     return Scorer(
         first, second, THRESHOLD, labelled_terms(pages, judged), refused, trusts_terms=True, uses_shipped=True

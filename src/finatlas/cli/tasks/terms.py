@@ -36,6 +36,7 @@ def predict(inputs: tuple[Path, ...], model: Path | None) -> None:
 )
 @training_options
 @documents_option
+@click.option("--no-encoder", is_flag=True, help="Fast, on annotated files: do without the sentence encoder.")
 @click.option("--epochs", type=click.FloatRange(0, min_open=True), help="Transformer: the most passes. Default: 10.")
 @click.option("--minutes", type=click.FloatRange(0, min_open=True), help="Transformer: stop after so long.")
 @click.option("--max-words", type=click.IntRange(1), help="Transformer: use a random sample of this size.")
@@ -47,6 +48,7 @@ def train(
     output: Path,
     seed: int,
     documents: Path | None,
+    no_encoder: bool,
     **tuning: Any,
 ) -> None:
     """Train a term extractor on annotated JSON lines, or on documents marked by a term list."""
@@ -58,14 +60,22 @@ def train(
     with ProgressBars() as progress:
         if method == "transformer" or (method is None and "base_model" in given):
             max_words = given.pop("max_words", None)
-            settings = Settings(**{"base_model": BASE_MODEL, "seed": seed} | given)
+            settings = Settings(given.pop("base_model", BASE_MODEL), seed, **given)
             report = train_transformer(
                 data, output, settings, glossary, documents_folder=documents, max_words=max_words, progress=progress
             ).row()
         elif given:
             raise WrongCall(f"--{min(given).replace('_', '-')} is only for --method transformer.")
         else:
-            report = train_scorer(data, output, glossary, documents_folder=documents, seed=seed, progress=progress)
+            report = train_scorer(
+                data,
+                output,
+                glossary,
+                documents_folder=documents,
+                seed=seed,
+                use_encoder=not no_encoder,
+                progress=progress,
+            )
     print_json_lines([{"model": str(output), **report}])
 
 

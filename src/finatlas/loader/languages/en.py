@@ -40,13 +40,15 @@ _WORDS = {
         usa eu england scotland wales ireland britain london york europe america americas asia africa australia canada
         china india japan germany france spain italy portugal brazil mexico russia netherlands switzerland sweden norway
         singapore hong kong pacific emea kingdom british american german french spanish chinese australian canadian
-        scottish irish asian african""",
-    Kind.VAGUE: """new main key major significant important good great strong large small high low higher lower highest
-        lowest larger largest greater greatest better best further additional different similar relevant appropriate
-        particular specific previous next last first second third fourth recent latest current future existing own whole
-        entire full overall wide wider broad clear excellent successful robust solid possible necessary likely able
-        applicable respective corresponding ongoing continuing increased increasing reduced improved growing leading
-        total actual potential substantial considerable sufficient adequate proper suitable unique detailed""",
+        scottish irish asian african hmrc fsa fca frc fsc nyse nasdaq oecd esma eba eiopa iasb s&p moody's fitch kpmg
+        pwc deloitte ey""",
+    Kind.VAGUE: """dear principal new main key major significant important good great strong large small high low higher
+        lower highest lowest larger largest greater greatest better best further additional different similar relevant
+        appropriate particular specific previous next last first second third fourth recent latest current future
+        existing own whole entire full overall wide wider broad clear excellent successful robust solid possible
+        necessary likely able applicable respective corresponding ongoing continuing increased increasing reduced
+        improved growing leading total actual potential substantial considerable sufficient adequate proper suitable
+        unique detailed""",
     Kind.GENERAL: """year years month months week weeks day days time times way ways part parts number numbers level
         levels area areas range basis case cases example examples fact matter matters thing things aspect aspects type
         types kind end page pages table tables note notes section sections figure figures detail details date dates
@@ -108,11 +110,14 @@ GRAMMAR = Grammar(
     },
     noun_endings=("ion", "ment", "ity", "ance", "ence", "ness", "ship", "ism", "ure", "cy", "er", "or", "sis", "ia"),
     spellings={"&": "and"},
-    idioms="""into account, account for, accounts for, accounted for, in return, in charge of, in the interest of,
-        in terms of, in line with, as a result, result in, results in, in order to, in respect of, in accordance with,
-        in addition, a great deal, deal with, in light of, in the event of, in the course of, on behalf of, per cent,
-        bear in mind, by means of, at the expense of, for the benefit of, benefit from, in exchange for, in place,
-        with regard to, on balance, in practice, look forward, going forward, subject to, United States""",
+    idioms="""European Union, European Commission, European Central Bank, World Bank, Bank of England, United Nations,
+        London Stock Exchange, Financial Reporting Council, Financial Services Authority, Financial Conduct Authority,
+        Securities and Exchange Commission, Federal Reserve, into account, account for, accounts for, accounted for,
+        in return, in charge of, in the interest of, in terms of, in line with, as a result, result in, results in,
+        in order to, in respect of, in accordance with, in addition, a great deal, deal with, in light of,
+        in the event of, in the course of, on behalf of, per cent, bear in mind, by means of, at the expense of,
+        for the benefit of, benefit from, in exchange for, in place, with regard to, on balance, in practice,
+        look forward, going forward, subject to, United States""",
     stem=_stem,
     relatives=_relatives,
 )

@@ -21,35 +21,36 @@ _WORDS = {
         deben deberá deberán hace hacen hacer hizo va van da dan dar ver véase incluye incluyen incluir supone suponen
         permite permiten existe existen sigue siguen mantiene presenta representa corresponde alcanza asciende sitúa
         encuentra realiza establece considera refleja recoge dispone contiene ofrece destaca continúa utiliza""",
-    Kind.FUNCTION: """o u ni pero sino si sí que qué como cómo cuando donde dónde quien quienes cual cuales cuál cuanto
-        porque pues aunque mientras lo ello esto eso éste ésta éstos éstas ante bajo desde durante entre hacia hasta
-        mediante según tras vía versus vs más menos muy ya aún aun también tampoco además así sólo solo casi siempre
-        nunca hoy ayer ahora antes después luego entonces aquí allí dentro encima debajo cerca lejos junto través
-        respecto frente acerca asimismo incluso tan embargo obstante excepto salvo gracias debido conforme pese etc nada
-        algo adelante atrás alrededor apenas ii iii iv vi vii viii ix nº n º the of and for to in""",
+    Kind.FUNCTION: """bien o u ni pero sino si sí que qué como cómo cuando donde dónde quien quienes cual cuales cuál
+        cuanto porque pues aunque mientras lo ello esto eso éste ésta éstos éstas ante bajo desde durante entre hacia
+        hasta mediante según tras vía versus vs más menos muy ya aún aun también tampoco además así sólo solo casi
+        siempre nunca hoy ayer ahora antes después luego entonces aquí allí dentro encima debajo cerca lejos junto
+        través respecto frente acerca asimismo incluso tan embargo obstante excepto salvo gracias debido conforme pese
+        etc nada algo adelante atrás alrededor apenas ii iii iv vi vii viii ix nº n º the of and for to in""",
     Kind.NUMBER: """uno dos tres cuatro cinco seis siete ocho nueve diez once doce quince veinte treinta cien ciento mil
         miles millón millones billones m mm mn k p pp pb""",
     Kind.NAME: """enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre ene feb abr
         jun jul ago sep sept oct nov dic lunes martes miércoles jueves viernes sábado domingo d dª don doña sr sra s sa
         sl sau slu euro euros eur usd dólar dólares libras españa madrid barcelona cataluña europa américa latinoamérica
         latam iberia asia áfrica méxico brasil chile perú colombia argentina venezuela uruguay paraguay panamá portugal
-        francia alemania italia turquía china india australia canadá ee uu eeuu unidos reino salvador norteamérica""",
-    Kind.VAGUE: """nuevo nueva nuevos nuevas principal principales importante importantes gran grande grandes mayor
-        mayores menor menores mejor mejores buen bueno buena buenos buenas alto alta altos altas elevado elevada fuerte
-        fuertes sólido sólida distinto distinta distintos distintas diferente diferentes diverso diversos diversas
-        determinado determinada determinados determinadas anterior anteriores siguiente siguientes próximo próxima
-        próximos próximas último última últimos últimas primer primero primera primeros primeras segundo segunda tercer
-        tercera cuarto pasado pasada actual actuales presente reciente recientes propio propia correspondiente
+        francia alemania italia turquía china india australia canadá ee uu eeuu unidos reino salvador norteamérica cnmv
+        cnmc bce ue onu ocde fmi esma eba eiopa iasb s&p moody's fitch kpmg pwc deloitte ey""",
+    Kind.VAGUE: """futuro futura nuevo nueva nuevos nuevas principal principales importante importantes gran grande
+        grandes mayor mayores menor menores mejor mejores buen bueno buena buenos buenas alto alta altos altas elevado
+        elevada fuerte fuertes sólido sólida distinto distinta distintos distintas diferente diferentes diverso diversos
+        diversas determinado determinada determinados determinadas anterior anteriores siguiente siguientes próximo
+        próxima próximos próximas último última últimos últimas primer primero primera primeros primeras segundo segunda
+        tercer tercera cuarto pasado pasada actual actuales presente reciente recientes propio propia correspondiente
         correspondientes relativo relativa relativos relativas relacionado relacionada relacionados relacionadas
         necesario necesaria necesarios necesarias posible posibles adecuado adecuada adecuados adecuadas relevante
         relevantes significativo significativa significativos significativas específico específica específicos
         específicas adicional adicionales superior superiores inferior inferiores total totales único única amplio
         amplia claro clara excelente citado citada mencionado mencionada respectivo respectivos existente existentes""",
-    Kind.GENERAL: """año años mes meses día días semana semanas vez veces tiempo momento parte partes forma formas
-        manera modo caso casos ejemplo hecho aspecto aspectos número nivel niveles fin final lugar página páginas tabla
-        cuadro gráfico nota notas apartado capítulo anexo detalle fecha fechas punto puntos resto conjunto mayoría grupo
-        mundo país países persona personas cosa tema temas materia ámbito sentido lado continuación cabo vista función
-        relación base efecto efectos motivo consecuencia carácter totalidad serie aumento incremento descenso
+    Kind.GENERAL: """existencia año años mes meses día días semana semanas vez veces tiempo momento parte partes forma
+        formas manera modo caso casos ejemplo hecho aspecto aspectos número nivel niveles fin final lugar página páginas
+        tabla cuadro gráfico nota notas apartado capítulo anexo detalle fecha fechas punto puntos resto conjunto mayoría
+        grupo mundo país países persona personas cosa tema temas materia ámbito sentido lado continuación cabo vista
+        función relación base efecto efectos motivo consecuencia carácter totalidad serie aumento incremento descenso
         disminución evolución comportamiento resumen introducción""",
 }
 
@@ -82,6 +83,13 @@ def _relatives(word: str) -> Relatives:
     return Relatives(plural, feminine + "mente", other, base[:-1] if base.endswith(("an", "en")) else base + "n")
 
 
+def _masculine(key: str) -> str:
+    if not key.startswith(("consejera", "presidenta", "vicepresidenta", "directora", "trabajadora", "empleada")):
+        return key
+    title, link, rest = key.partition(" de ")
+    return re.sub(r"a\b", "o", re.sub(r"ora\b", "or", title.replace("identa", "idente"))) + link + rest
+
+
 GRAMMAR = Grammar(
     head_first=True,
     words=_WORDS,
@@ -98,11 +106,15 @@ GRAMMAR = Grammar(
     },
     noun_endings=("ion", "miento", "mento", "dad", "ncia", "eza", "ura", "aje", "ismo", "or", "ista", "ia", "tud"),
     spellings={"la": "el", "los": "el", "las": "el", "del": "de", "al": "a", "e": "y"},
-    idioms="""en cuenta, cuenta con, de acuerdo con, de acuerdo a, a cargo de, con cargo a, a fin de, con el fin de,
-        en función de, en relación con, en relación a, en base a, con base en, a efectos de, a medida que, en la medida,
-        en gran medida, sin embargo, si bien, o bien, en cambio, a cambio de, como resultado de, con el objetivo de,
-        en el marco de, en línea con, en términos de, puesto que, por medio de, en el fondo, Estados Unidos, ha estado,
-        han estado, a título, por valor de, por importe de, por un importe de, en concepto de""",
+    idioms="""Unión Europea, Comisión Europea, Banco Central Europeo, Banco Mundial, Banco de España, Naciones Unidas,
+        Comisión Nacional del Mercado de Valores, Fondo Monetario Internacional, Autoridad Bancaria Europea,
+        Reserva Federal, en cuenta, cuenta con, de acuerdo con, de acuerdo a, a cargo de, con cargo a, a fin de,
+        con el fin de, en función de, en relación con, en relación a, en base a, con base en, a efectos de,
+        a medida que, en la medida, en gran medida, sin embargo, si bien, o bien, en cambio, a cambio de,
+        como resultado de, con el objetivo de, en el marco de, en línea con, en términos de, puesto que, por medio de,
+        en el fondo, Estados Unidos, ha estado, han estado, a título, por valor de, por importe de, por un importe de,
+        en concepto de""",
     stem=_stem,
     relatives=_relatives,
+    masculine=_masculine,
 )

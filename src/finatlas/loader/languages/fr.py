@@ -18,8 +18,8 @@ _WORDS = {
         faire faut va vont permet permettent permettant permettre comprend comprennent inclut incluant concerne
         concernant constitue représente correspond agit existe élève dispose prévoit reste voir met prend vise
         visant""",
-    Kind.FUNCTION: """ou mais ni si or car donc que qu' quoi dont où quand comme comment lorsque lorsqu' puisque jusqu'
-        jusque c' y lui eux cela ceci celui celle ceux celles celui-ci celle-ci ceux-ci celles-ci lequel laquelle
+    Kind.FUNCTION: """bien ou mais ni si or car donc que qu' quoi dont où quand comme comment lorsque lorsqu' puisque
+        jusqu' jusque c' y lui eux cela ceci celui celle ceux celles celui-ci celle-ci ceux-ci celles-ci lequel laquelle
         lesquels lesquelles auquel auxquels auxquelles duquel chacun chacune dans sous vers chez entre contre depuis dès
         pendant durant avant après selon parmi malgré via sauf outre envers auprès lors afin ainsi aussi alors encore
         déjà toujours jamais souvent très trop plus moins peu pas tant autant puis ensuite enfin ici là cependant
@@ -30,7 +30,8 @@ _WORDS = {
     Kind.NAME: """janvier février mars avril mai juin juillet août septembre octobre novembre décembre lundi mardi
         mercredi jeudi vendredi mme mm monsieur madame sas sarl euro euros eur usd dollar dollars france paris europe
         amérique asie afrique états-unis royaume-uni allemagne espagne italie belgique suisse norvège brésil canada
-        chine inde japon russie niger kazakhstan australie moyen-orient pays-bas pacifique""",
+        chine inde japon russie niger kazakhstan australie moyen-orient pays-bas pacifique amf bce ue onu ocde esma eba
+        eiopa iasb s&p moody's fitch kpmg pwc deloitte ey""",
     Kind.VAGUE: """nouveau nouvel nouvelle nouveaux nouvelles principal principale principaux principales important
         importante importants importantes grand grande grands grandes petit petite bon bonne bons bonnes meilleur
         meilleure meilleurs meilleures fort forte faible élevé élevée différent différente différents différentes
@@ -53,7 +54,7 @@ _IRREGULAR = {
     **{"travaux": "travail", "baux": "bail", "materiaux": "materiau", "noyaux": "noyau", "tuyaux": "tuyau"},
     **{"enjeux": "enjeu", "jeux": "jeu", "lieux": "lieu", "milieux": "milieu", "feux": "feu", "yeux": "oeil"},
 }
-_PARTICIPLE = re.compile("[^t]és?$")
+_PARTICIPLE = re.compile("([^t]|trait)és?$")
 
 
 def _stem(accented: str, word: str) -> str:
@@ -73,6 +74,22 @@ def _relatives(word: str) -> Relatives:
     feminine = base if base[-1] == "e" else re.sub("f$", "v", re.sub("el$", "ell", re.sub("x$", "s", base))) + "e"
     other = base[:-1] if base[-1] == "e" else feminine + "s"
     return Relatives(plural, feminine + "ment", other, base.removesuffix("ent").removesuffix("e") + "ait")
+
+
+def _masculine(key: str) -> str:
+    if not key.startswith(("administratrice", "directrice", "presidente", "vice presidente", "collaboratrice")):
+        return key
+    title, link, rest = key.partition(" de ")
+    for feminine, masculine in (
+        ("trice", "teur"),
+        ("nte", "nt"),
+        ("ale", "al"),
+        ("ive", "if"),
+        ("iere", "ier"),
+        ("ee", "é"),
+    ):
+        title = re.sub(rf"{feminine}\b", masculine, title)
+    return title + link + rest
 
 
 GRAMMAR = Grammar(
@@ -99,11 +116,13 @@ GRAMMAR = Grammar(
     },
     noun_endings=("ion", "ment", "te", "ance", "ence", "ure", "age", "isme", "eur", "iste", "ie", "ude", "ose"),
     spellings={"la": "le", "les": "le", "l'": "le", "d'": "de", "du": "de", "des": "de", "au": "a", "aux": "a"},
-    idioms="""en compte, compte tenu, tenir compte, tient compte, tenant compte, rend compte, rendre compte,
-        au titre de, à ce titre, à titre, par rapport, au cours de, en cours de, dans le cadre de, en fonction de,
-        en charge de, d'une part, d'autre part, de la part de, à terme, en termes de, aux termes de, bien que,
-        dans la mesure, en mesure de, au profit de, sous réserve, en matière de, sur la base de, au moyen de,
-        pour le compte de""",
+    idioms="""Union européenne, Commission européenne, Banque centrale européenne, Banque mondiale, Banque de France,
+        Nations unies, Autorité des marchés financiers, en compte, compte tenu, tenir compte, tient compte,
+        tenant compte, rend compte, rendre compte, au titre de, à ce titre, à titre, par rapport, au cours de,
+        en cours de, dans le cadre de, en fonction de, en charge de, d'une part, d'autre part, de la part de, à terme,
+        en termes de, aux termes de, bien que, dans la mesure, en mesure de, au profit de, sous réserve, en matière de,
+        sur la base de, au moyen de, pour le compte de""",
     stem=_stem,
     relatives=_relatives,
+    masculine=_masculine,
 )

@@ -25,7 +25,7 @@ class Kind(IntEnum):
     BEFORE_VERB = 8  # subject pronouns and modals: the next word is a verb
     VERB = 9  # auxiliaries and forms that can only be verbs
     FUNCTION = 10  # all other function words, and adverbs
-    NAME = 11  # places, months, currencies, titles and legal forms
+    NAME = 11  # places, months, currencies, titles, legal forms and well-known bodies
     NOUN = 12  # or any word that gives no sign of being something else
     ADJECTIVE = 13
     PARTICIPLE = 14
@@ -54,13 +54,20 @@ class Grammar:
     endings: Mapping[Kind, tuple[str, ...]]  # the kinds of the words not listed; the first match counts
     noun_endings: tuple[str, ...]
     spellings: Mapping[str, str]  # in keys, without accents
-    idioms: str  # separated by commas; a term inside one is no mention: "tener en cuenta"
+    idioms: str  # and names, separated by commas; a term inside one is no mention: "tener en cuenta"
     stem: Callable[[str, str], str]  # the key of a word, given with and without its accents
     relatives: Callable[[str], Relatives]
+    masculine: Callable[[str], str] = str  # of the key of a job title: "consejera delegada"; other keys stay
 
     @cached_property
     def kinds(self) -> dict[str, Kind]:
         return {word: kind for kind, words in reversed(list(self.words.items())) for word in words.split()}
+
+    @cached_property
+    def _endings(self) -> list[tuple[Kind, tuple[str, ...], bool]]:
+        """With whether the kind has a plural. Verbs and adverbs have none: "deberes" is a noun."""
+        inflected = (Kind.NOUN, Kind.ADJECTIVE, Kind.PARTICIPLE) if self.head_first else ()
+        return [(kind, endings, kind in inflected) for kind, endings in self.endings.items()]
 
     def kind_of(self, word: str) -> Kind:
         """The kind of a lower-case token, from the lists or else from its ending."""
@@ -68,11 +75,11 @@ class Grammar:
             return kind
         if not word[0].isalpha():
             return Kind.NUMBER if word[0].isdigit() else Kind.COMMA if word == "," else Kind.BREAK
+        if "-" in word and all(self.kinds.get(part) == Kind.NAME for part in word.split("-")):
+            return Kind.NAME  # "enero-septiembre"
         singular = word.removesuffix("es" if word.endswith("ales") and self.head_first else "s")
-        for kind, endings in self.endings.items():
-            # Verbs and adverbs have no plural: "supplies" and "deberes" are nouns.
-            inflects = kind in (Kind.NOUN, Kind.ADJECTIVE, Kind.PARTICIPLE) and self.head_first
-            if len(word) > 4 and (singular if inflects else word).endswith(endings):
+        for kind, endings, inflects in self._endings if len(word) > 4 else ():
+            if (singular if inflects else word).endswith(endings):
                 return kind
         return Kind.NOUN
 

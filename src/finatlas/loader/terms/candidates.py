@@ -21,7 +21,18 @@ _COSTS = {
     True: {Kind.NOUN: 2, Kind.OF: 1, Kind.PREPOSITION: 3, Kind.CONJUNCTION: 4, Kind.ARTICLE: 1},
 }
 # The columns of `Candidates.marks`. An occurrence is "cut" where a known term runs across its edge.
-MARKS = ("cut_left", "cut_right", "whole_chunk", "whole_cell", "all_lower", "capital_inside", "capitals", "in_name")
+MARKS = (
+    "cut_left",
+    "cut_right",
+    "whole_chunk",
+    "whole_cell",
+    "all_lower",
+    "capital_inside",
+    "capitals",
+    "in_name",
+    "abbreviated",
+    "bracketed",
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +45,6 @@ class Candidates:
     left: Array  # the share of occurrences after each Kind
     right: Array
     marks: Array  # the share of occurrences with each of MARKS
-    documents: Array  # in how many each occurs
 
     def __len__(self) -> int:
         return len(self.hashes)
@@ -42,13 +52,13 @@ class Candidates:
 
 def least_frequency(tokens: int) -> int:
     """How often a phrase must occur to be scored. It rises with the corpus, which keeps the vocabulary sublinear."""
-    return 1 if tokens < 250_000 else max(2, round((tokens / 400_000) ** 0.42))
+    return 1 if tokens < 250_000 else max(2, round((tokens / 500_000) ** 0.4))
 
 
 def collect_candidates(text: Text, known: KnownTerms) -> Candidates:
     hashes, counts = _frequent(text)
     table, size, kinds = HashTable(hashes), len(hashes), len(Kind)
-    phrases, documents = np.zeros((size, WIDTH), np.int32), np.zeros(size, np.int64)
+    phrases = np.zeros((size, WIDTH), np.int32)
     left, right = np.zeros((2, size * kinds), np.float32)
     marks = np.zeros((size, len(MARKS)), np.float32)
     for stream in text.streams:
@@ -62,10 +72,8 @@ def collect_candidates(text: Text, known: KnownTerms) -> Candidates:
         example[rows[::-1]] = np.arange(len(rows))[::-1]
         new = np.flatnonzero((example >= 0) & (phrases[:, 0] == 0))
         phrases[new] = stream.phrases(starts[example[new]], ends[example[new]], WIDTH)
-        pairs = np.sort(stream.spread(stream.documents).take(starts).astype(np.int64) * size + rows)
-        documents += np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] % max(size, 1), minlength=size)
     left, right, total = left.reshape(size, kinds), right.reshape(size, kinds), counts[:, None].astype(np.float32)
-    return Candidates(text, hashes, table, counts, phrases, left / total, right / total, marks / total, documents)
+    return Candidates(text, hashes, table, counts, phrases, left / total, right / total, marks / total)
 
 
 def _frequent(text: Text) -> tuple[Array, Array]:
@@ -127,3 +135,6 @@ def _marks(stream: Stream, known: KnownTerms, starts: Array, ends: Array) -> Ite
     yield (first == CAPITALS) & (last == CAPITALS)
     named = (cases != LOWER) & (kinds >= Kind.NAME)
     yield ((first != LOWER) & named.take(starts - 1)) | ((last != LOWER) & named.take(ends))
+    opening = (stream.words.surfaces == "(").to_numpy().take(stream.tokens)
+    yield opening.take(ends) & (cases.take(ends + 1, mode="clip") == CAPITALS)
+    yield opening.take(starts - 1) & (after == Kind.BREAK)

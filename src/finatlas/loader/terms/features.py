@@ -6,7 +6,7 @@ import numpy as np
 
 from finatlas.loader.languages.folding import LANGUAGES
 from finatlas.loader.languages.grammar import Kind
-from finatlas.loader.terms.candidates import WIDTH, Candidates
+from finatlas.loader.terms.candidates import MARKS, WIDTH, Candidates
 from finatlas.loader.terms.hashing import BASE, Array, pick
 from finatlas.loader.terms.known import KnownTerms
 from finatlas.loader.terms.words import is_open
@@ -14,6 +14,7 @@ from finatlas.loader.terms.words import is_open
 VERSION = 1  # of the features; a model trained on others is refused
 
 _OPEN_KINDS = np.arange(Kind.NOUN, len(Kind))
+_TELLING_MARKS = slice(MARKS.index("whole_chunk"), MARKS.index("in_name"))
 _TELLING = [Kind.ARTICLE, Kind.DETERMINER, Kind.OF, Kind.PREPOSITION, Kind.BEFORE_VERB, Kind.VERB, Kind.NOUN]
 
 
@@ -49,23 +50,24 @@ class Features:
     parts: Parts
 
 
-def describe(candidates: Candidates, known: KnownTerms) -> Features:
+def describe(candidates: Candidates, known: KnownTerms, *, use_encoder: bool = False) -> Features:
     parts, listed = _parts(candidates), known.holds(candidates.hashes)
     columns = [
         *_shape(candidates, parts),
         *_counts(candidates, parts),
         *_words(candidates, parts),
         *_precedents(candidates, parts, known, listed),
+        *(_meaning(candidates, parts) if use_encoder else []),
     ]
     blocks = [column.reshape(1, -1) if column.ndim == 1 else column.T for column in columns]
     return Features(np.concatenate(blocks, dtype=np.float32).T, listed, parts)
 
 
 def neighbourhood(features: Features, logits: Array) -> Array:
-    """What a first judgement of all candidates says of each: of itself, its parts, and the phrases that hold it."""
+    """What a first judgement of all candidates says of each (column 0), of its parts and of the phrases around it."""
     parts, size = features.parts, len(logits)
     scores = (1 / (1 + np.exp(-logits))).astype(np.float32)
-    columns = [features.listed, logits, scores, *parts.over_words(scores)]
+    columns = [logits, features.listed, *parts.over_words(scores)]
     columns += [pick(scores, part) for part in (parts.head, parts.tail, parts.core, parts.rest)]
     columns += [_greatest(scores, part) for part in (parts.core, parts.rest)]
     longer = parts.sizes > 1
@@ -110,7 +112,7 @@ def _shape(candidates: Candidates, parts: Parts) -> list[Array]:
 def _counts(candidates: Candidates, parts: Parts) -> list[Array]:
     counts, size = candidates.counts.astype(np.float32), len(candidates)
     logs = np.log(counts)
-    columns = [np.minimum(logs, 6), counts == 1, np.log(np.maximum(candidates.documents, 1)).clip(0, 4)]
+    columns = [np.minimum(logs, 6), counts == 1]
     for part in (parts.core, parts.rest):
         columns.append(counts / np.maximum(pick(counts, part, np.inf), counts))  # how much of its part it explains
         columns.append(np.minimum(_greatest(counts, part) / counts, 1))  # how far one longer phrase explains it
@@ -126,12 +128,18 @@ def _words(candidates: Candidates, parts: Parts) -> list[Array]:
     described = words.describe(used)
     spelling = np.zeros((len(words), described.shape[1] + len(_OPEN_KINDS) + 1), np.float32)
     spelling[used] = np.column_stack([described, words.kinds[used, None] == _OPEN_KINDS, words.in_lower_case[used]])
-    # The next three mean something for candidates of one word, which is where they are looked up.
-    general = spelling[first, 0]
+    # The rest means something for candidates of one word, which is where it is looked up.
+    general, verbal = spelling[first, 0], spelling[first, 4]
     keyness = (np.log10(candidates.counts * 1e9 / (candidates.text.size + 5000)) - general).astype(np.float32)
-    left, right, marks = candidates.left[:, _TELLING], candidates.right[:, _TELLING[:3]], candidates.marks[:, 2:7]
+    left, right, marks = (
+        candidates.left[:, _TELLING],
+        candidates.right[:, _TELLING[:3]],
+        candidates.marks[:, _TELLING_MARKS],
+    )
     habits = np.column_stack([keyness, np.log(candidates.counts).clip(0, 6), left, right, marks]).astype(np.float32)
     return [
+        *parts.over_words(verbal),
+        *parts.over_words(candidates.marks[:, MARKS.index("whole_chunk")]),
         *(spelling[tokens] for tokens in ends),
         *(pick(habits, word) for word in (parts.head, parts.tail)),
         *parts.over_words(general),
@@ -160,8 +168,16 @@ def _precedents(candidates: Candidates, parts: Parts, known: KnownTerms, listed:
         *(pick(listed, part) & longer for part in (parts.head, parts.tail, parts.core, parts.rest)),
         *(_greatest(listed.astype(np.float32), part) for part in (parts.core, parts.rest)),
         seen.sum(1) / np.maximum(real.sum(1), 1),
-        seen.any(1),
+        seen.sum(1) > 0,
     ]
+
+
+def _meaning(candidates: Candidates, parts: Parts) -> list[Array]:
+    from finatlas.loader.terms.meaning import topicality
+
+    measures = topicality(candidates, np.flatnonzero(parts.sizes == 1))
+    overall = [each for column in measures.T for each in parts.over_words(column)[:2]]
+    return [pick(measures, parts.head), pick(measures, parts.tail), *overall]
 
 
 def _greatest(values: Array, part: Array) -> Array:

@@ -11,7 +11,9 @@ from finatlas.loader.languages.grammar import Kind, grammar_of
 from finatlas.loader.terms.hashing import BASE, Array, HashTable, hash_keys, pick
 from finatlas.loader.terms.keys import phrase_key, word_key
 from finatlas.loader.terms.phrases import PhraseIndex
+from finatlas.loader.terms.words import zipf
 
+COMMON = 3.3  # the Zipf frequency from which a string of letters is an ordinary word
 SHIPPED = Path(__file__).with_name("shipped")
 
 
@@ -39,8 +41,9 @@ class KnownTerms:
         self.spellings: dict[str, str] = {}  # by key
         for text in texts:
             key = phrase_key(text, language)
-            if key and (key not in self.spellings or (is_acronym(self.spellings[key]) and not is_acronym(text))):
-                self.spellings[key] = text
+            first = self.spellings.setdefault(key, text) if key else text
+            if is_acronym(first) and not is_acronym(text) and zipf(text.lower(), language) >= COMMON:
+                self.spellings[key] = text  # "cap" must match although "CAP" is listed too
         self.keys = list(self.spellings)
         self.index = PhraseIndex(self.keys)
 

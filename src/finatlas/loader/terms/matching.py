@@ -20,44 +20,54 @@ class Matches:
 
 
 class Matcher:
-    """`phrases` has `key`, `score` and three flags.
+    """`phrases` has `key`, `score` and four flags.
 
     A phrase that needs `capitals` matches only with them. One that is `silent` is counted, but takes no words from
-    others. One that is `sure` and never stands alone is counted inside the longer terms.
+    others. One that is `sure` and never stands alone is counted inside the longer terms. One that a person has
+    `decided` on matches whatever its part of speech.
     """
 
     def __init__(self, phrases: pl.DataFrame, language: str) -> None:
         self.phrases = phrases
-        idioms = {phrase_key(idiom, language) for idiom in grammar_of(language).idioms.split(",")}
-        keys = [*phrases["key"], *sorted(idioms)]  # an idiom takes its words like a term, and is then dropped
+        idioms = idiom_keys(language)
+        keys = [*phrases["key"], *idioms]  # an idiom takes its words like a term, and is then dropped
         self._index = PhraseIndex(keys)
-        self._scores, self._capitals, self._silent, self._sure = (
-            np.append(phrases[name].to_numpy(), np.full(len(idioms), for_idioms))
-            for name, for_idioms in (("score", 0.9), ("capitals", False), ("silent", False), ("sure", False))
+        self._scores = np.append(phrases["score"].to_numpy(), np.full(len(idioms), 0.9))
+        self._capitals, self._silent, self._sure, self._decided = (
+            np.append(phrases[flag].to_numpy(), np.zeros(len(idioms), bool))
+            for flag in ("capitals", "silent", "sure", "decided")
         )
 
     def match(self, text: Text, *, nested: bool = True) -> Matches:
-        standing, spare = [], []
+        parts, spare = [], []
         alone = np.zeros(len(self._scores), bool)
         for stream in text.streams:
             spans = self._plausible(stream, self._index.find(stream))
             winners = longest(spans[~self._silent[spans.rows]], self._scores, len(stream.tokens))
-            standing.append(winners[winners.rows < len(self.phrases)])
+            parts.append(_forms(stream, winners[winners.rows < len(self.phrases)]))
             alone[winners.rows] = True
-            spare.append(spans[((self._sure & nested | self._silent) & ~alone)[spans.rows]])
-        parts = [
-            _forms(stream, spans)
-            for stream, won, lost in zip(text.streams, standing, spare, strict=True)
-            for spans in (won, lost[~alone[lost.rows]])
-        ]
-        forms = pl.concat(forms for forms, _ in parts).group_by("form", maintain_order=True)
-        return Matches(forms.agg(pl.first("phrase", "text"), pl.sum("count")), pl.concat(each for _, each in parts))
+            spare.append(spans[((self._sure & nested) | self._silent)[spans.rows]])
+        for stream, spans in zip(text.streams, spare, strict=True):
+            if len(spans):
+                parts.append(_forms(stream, spans[~alone[spans.rows]]))
+                forms, mentions = _forms(stream, spans[alone[spans.rows]])  # spellings to know, but no mentions
+                parts.append((forms.with_columns(count=pl.lit(0, pl.UInt32)), mentions.clear()))
+        distinct = pl.concat(forms for forms, _ in parts).group_by("form", maintain_order=True)
+        return Matches(distinct.agg(pl.first("phrase", "text"), pl.sum("count")), pl.concat(each for _, each in parts))
 
     def _plausible(self, stream: Stream, spans: Spans) -> Spans:
-        words = stream.words
-        is_verb = (spans.ends - spans.starts == 1) & (stream.kinds().take(spans.starts - 1) == Kind.BEFORE_VERB)
-        is_word = self._capitals[spans.rows] & (words.cases[stream.tokens[spans.starts]] != CAPITALS)
-        return spans[~(is_verb | is_word)]
+        """Without the single words that are something else where they stand: "we report", "el principal", "aim"."""
+        kinds, rows = stream.kinds(), spans.rows
+        own, capitals = kinds.take(spans.starts), stream.words.cases.take(stream.tokens.take(spans.starts)) == CAPITALS
+        is_commonplace = ((own < Kind.NOUN) & (own != Kind.NUMBER)) | (own >= Kind.VAGUE)
+        is_other = is_commonplace | (kinds.take(spans.starts - 1) == Kind.BEFORE_VERB)
+        is_acronym = self._capitals[rows] & capitals & (own != Kind.NAME)
+        is_word = (spans.ends - spans.starts == 1) & is_other & ~is_acronym & ~self._decided[rows]
+        return spans[~(is_word | (self._capitals[rows] & ~capitals))]
+
+
+def idiom_keys(language: str) -> list[str]:
+    return sorted({phrase_key(idiom, language) for idiom in grammar_of(language).idioms.split(",")})
 
 
 def _forms(stream: Stream, spans: Spans) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -1,4 +1,4 @@
-"""The fast scorer: two small networks that judge each distinct candidate once. `training.terms` makes them."""
+"""The fast scorer: a small network and boosted trees that judge each distinct candidate once."""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -9,42 +9,28 @@ import polars as pl
 
 from finatlas.errors import FinatlasError
 from finatlas.loader.bag_of_words import model_arrays, save_arrays
-from finatlas.loader.terms.features import VERSION, Features, neighbourhood
+from finatlas.loader.terms.candidates import Candidates
+from finatlas.loader.terms.features import VERSION, describe, neighbourhood
 from finatlas.loader.terms.hashing import Array
 from finatlas.loader.terms.known import KnownTerms, shipped_glossary
+from finatlas.loader.terms.learners import Network, Trees
 
 SHIPPED_MODEL = Path(__file__).with_name("model")
 WEIGHTS = "term_scorer.npz"
+_FLAGS = ("trusts_terms", "uses_shipped", "uses_encoder")
 TERMS = pl.Schema({"language": pl.String(), "text": pl.String()})
-
-
-@dataclass(frozen=True)
-class Network:
-    """One hidden layer. The last row of each matrix is the bias."""
-
-    hidden: Array
-    output: Array
-
-    def logits(self, *blocks: Array) -> Array:
-        """The blocks, side by side, are the features."""
-        weights = np.split(self.hidden[:-1], np.cumsum([block.shape[1] for block in blocks])[:-1])
-        logits = np.empty(len(blocks[0]), np.float32)
-        for start in range(0, len(logits), 8192):
-            rows = slice(start, start + 8192)
-            hidden = sum((block[rows] @ part for block, part in zip(blocks, weights, strict=True)), self.hidden[-1])
-            logits[rows] = np.maximum(hidden, 0) @ self.output[:-1] + self.output[-1]
-        return logits.clip(-12, 12)
 
 
 @dataclass(frozen=True)
 class Scorer:
     first: Network  # judges a candidate alone
-    second: Network  # judges it again, knowing what the first made of its parts and of the phrases that hold it
+    second: Trees  # judges it again, knowing what the first made of its parts and of the phrases that hold it
     threshold: float
     terms: pl.DataFrame  # TERMS: those that it was trained on
     refused: pl.DataFrame = field(default_factory=TERMS.to_frame)  # phrases that were judged to be no terms
     trusts_terms: bool = False  # whether `terms` are terms wherever they occur, as a glossary's are
     uses_shipped: bool = False  # whether the shipped glossary is among them
+    uses_encoder: bool = False
     _known: dict[str, KnownTerms] = field(default_factory=dict, init=False, repr=False)
 
     def known(self, language: str) -> KnownTerms:
@@ -53,14 +39,14 @@ class Scorer:
             self._known[language] = KnownTerms(terms.filter(language=language)["text"], language)
         return self._known[language]
 
-    def probabilities(self, features: Features) -> Array:
+    def probabilities(self, candidates: Candidates) -> Array:
+        features = describe(candidates, self.known(candidates.text.language), use_encoder=self.uses_encoder)
         around = neighbourhood(features, self.first.logits(features.matrix))
         return 1 / (1 + np.exp(-self.second.logits(features.matrix, around)))
 
     def save(self, folder: Path) -> None:
-        arrays = {"first_hidden": self.first.hidden, "first_output": self.first.output}
-        arrays |= {"second_hidden": self.second.hidden, "second_output": self.second.output}
-        arrays |= {name: np.array(getattr(self, name)) for name in ("threshold", "trusts_terms", "uses_shipped")}
+        arrays = vars(self.first) | vars(self.second)
+        arrays |= {name: np.array(getattr(self, name)) for name in ("threshold", *_FLAGS)}
         arrays |= {"terms": _packed(self.terms), "refused": _packed(self.refused), "version": np.array(VERSION)}
         save_arrays(folder / WEIGHTS, arrays)
 
@@ -80,13 +66,12 @@ def _read(folder: Path) -> Scorer:
         if arrays["version"] != VERSION:
             raise FinatlasError(f"The model in {folder} was trained by another version of finatlas. Train it again.")
         return Scorer(
-            Network(arrays["first_hidden"], arrays["first_output"]),
-            Network(arrays["second_hidden"], arrays["second_output"]),
+            Network(arrays["hidden"], arrays["output"]),
+            Trees(arrays["columns"], arrays["limits"], arrays["cleared"], arrays["values"]),
             float(arrays["threshold"]),
             _unpacked(arrays["terms"]),
             _unpacked(arrays["refused"]),
-            bool(arrays["trusts_terms"]),
-            bool(arrays["uses_shipped"]),
+            *(bool(arrays[name]) for name in _FLAGS),
         )
 
 

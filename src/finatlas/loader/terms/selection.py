@@ -1,17 +1,17 @@
 """Which phrases of one language are terms, by the fast scorer or by what a transformer tagged."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import polars as pl
 
-from finatlas.loader.languages.grammar import Kind, grammar_of
-from finatlas.loader.terms.candidates import collect_candidates
-from finatlas.loader.terms.features import describe
-from finatlas.loader.terms.hashing import hash_keys, pick
-from finatlas.loader.terms.keys import phrase_key
-from finatlas.loader.terms.known import is_acronym
+from finatlas.loader.terms.candidates import MARKS, Candidates, collect_candidates, least_frequency
+from finatlas.loader.terms.hashing import Array, hash_keys, pick
+from finatlas.loader.terms.keys import phrase_key, split_words, word_key
+from finatlas.loader.terms.known import COMMON, KnownTerms, is_acronym
 from finatlas.loader.terms.scorer import Scorer
 from finatlas.loader.terms.tokens import Text
-from finatlas.loader.terms.words import zipf
+from finatlas.loader.terms.words import is_open, zipf
 
 PHRASES = pl.Schema(
     {
@@ -24,32 +24,43 @@ PHRASES = pl.Schema(
 _LISTED_SCORE = 0.7  # the least for a term of a trusted list
 
 
-def scored_phrases(text: Text, scorer: Scorer) -> pl.DataFrame:
+def scored_phrases(text: Text, scorer: Scorer, companies: Iterable[str] = ()) -> pl.DataFrame:
     """PHRASES: the candidates that pass, and the trusted terms, whether or not those occur."""
-    known = scorer.known(text.language)
+    language, known = text.language, scorer.known(text.language)
     candidates = collect_candidates(text, known)
-    scores = scorer.probabilities(describe(candidates, known)) if len(candidates) else np.zeros(0, np.float32)
+    scores = scorer.probabilities(candidates) if len(candidates) else np.zeros(0, np.float32)
     passed = np.flatnonzero(scores >= scorer.threshold)
-    keys = [phrase_key(phrase, text.language) for phrase in text.words.write(candidates.phrases[passed])]
-    sure = np.full(len(keys), text.size < 250_000)
-    columns = {
-        "key": keys,
-        "score": scores[passed],
-        "spelling": [known.spellings.get(key) for key in keys],
-        "sure": sure,
-    }
-    phrases = pl.DataFrame(columns, PHRASES)
     if scorer.trusts_terms:
-        own = pick(scores, candidates.table.find(hash_keys(known.keys).values), _LISTED_SCORE)
-        columns = {"key": known.keys, "score": own, "spelling": list(known.spellings.values())}
-        listed = pl.DataFrame(columns | {"sure": [False] * len(own)}, PHRASES)
-        kinds = grammar_of(text.language).kinds
-        commonplace = [word for word, kind in kinds.items() if kind != Kind.NOUN]
-        phrases = pl.concat([phrases, listed.filter(~pl.col("spelling").is_in(commonplace))])
+        passed = passed[~_names(candidates, known, companies)[candidates.phrases[passed]].any(1)]
+    keys = [phrase_key(phrase, language) for phrase in text.words.write(candidates.phrases[passed])]
+    # In a small corpus a term has had little chance to stand alone. In a large one, what never does is a fragment.
+    phrases = _phrases(keys, scores[passed], known, sure=least_frequency(text.size) == 1)
+    if scorer.trusts_terms:
+        own = pick(scores, candidates.table.find(hash_keys(known.keys).values))
         lifted = _LISTED_SCORE + (1 - _LISTED_SCORE) * pl.col("score")
-        phrases = phrases.with_columns(score=pl.when(pl.col("spelling").is_null()).then("score").otherwise(lifted))
-    refused = [phrase_key(phrase, text.language) for phrase in scorer.refused.filter(language=text.language)["text"]]
+        phrases = pl.concat([phrases, _phrases(known.keys, own, known, sure=False)]).with_columns(
+            score=pl.when(pl.col("spelling").is_null()).then("score").otherwise(lifted)
+        )
+    refused = [phrase_key(phrase, language) for phrase in scorer.refused.filter(language=language)["text"]]
     return phrases.filter(~pl.col("key").is_in(refused)).unique("key", keep="first", maintain_order=True)
+
+
+def _phrases(keys: list[str], scores: Array, known: KnownTerms, *, sure: bool) -> pl.DataFrame:
+    return pl.DataFrame([keys, scores, list(map(known.spellings.get, keys)), [sure] * len(keys)], PHRASES, orient="col")
+
+
+def _names(candidates: Candidates, known: KnownTerms, companies: Iterable[str]) -> Array:
+    """Whether each word is a proper name: in no known term, and always capitalised or part of a filer's name."""
+    words = candidates.text.words
+    rows = candidates.table.find(words.values)
+    lower, inside, capitals = (
+        pick(candidates.marks[:, MARKS.index(mark)], rows) for mark in ("all_lower", "capital_inside", "capitals")
+    )
+    filers = hash_keys([word_key(word, words.language) for name in companies for word in split_words(name)])
+    is_filer = np.isin(words.values, filers.values) & (lower < 0.3)
+    is_proper = (lower < 0.05) & (capitals < 0.5) & (inside * pick(candidates.counts, rows) >= 3)
+    is_known = known.uses("head", words.values) + known.uses("modifier", words.values) > 0
+    return (is_filer | is_proper) & ~is_known & is_open(words.kinds)
 
 
 def tagged_phrases(tagged: pl.DataFrame, language: str) -> pl.DataFrame:
@@ -62,4 +73,6 @@ def tagged_phrases(tagged: pl.DataFrame, language: str) -> pl.DataFrame:
 
 def needs_capitals(spelling: str, language: str) -> bool:
     """Whether an acronym would be an ordinary word in lower case: "AIM", "CAP", "IT"."""
-    return is_acronym(spelling) and (len(spelling) < 3 or zipf(spelling.lower(), language) >= 3.3)
+    return is_acronym(spelling) and (
+        len(spelling) < 3 or max(zipf(spelling.lower() + ending, language) for ending in ("", "s")) >= COMMON
+    )

@@ -18,6 +18,8 @@ MAX_WORD = 60  # characters; longer tokens are addresses or noise
 
 def tokenise(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The distinct words of `texts`, and for each text the list of its words' row numbers, ending on a break."""
+    if texts.is_empty():
+        return pl.Series("word", [], pl.String), pl.Series("tokens", [], pl.List(pl.UInt32))
     # Most chunks between spaces repeat, so the costly pattern runs once on each distinct one.
     chunks = (texts + " " + BREAK).str.split(" ")
     distinct, chunk_rows = _number(chunks.explode())
@@ -48,7 +50,6 @@ class Stream:
     tokens: Array
     ends: Array  # of each paragraph, in `tokens`
     paragraphs: Array
-    documents: Array
 
     def hashes(self) -> tuple[Array, Array]:
         """The value and the shift of each token. An article after a link counts for nothing, as in keys."""
@@ -94,15 +95,13 @@ def join_texts(words: pl.DataFrame, batches: Iterable[pl.DataFrame]) -> Iterator
     """
     surfaces, rows = _number(pl.concat([pl.Series([BREAK]), words["word"]]))
     documents = words["document"].to_numpy()
-    parts: dict[str, list[tuple[Array, Array, Array, Array]]] = {language: [] for language in LANGUAGES}
+    parts: dict[str, list[tuple[Array, Array, Array]]] = {language: [] for language in LANGUAGES}
     for batch in batches:
         for (language,), part in batch.filter(pl.col("language").is_in(LANGUAGES)).group_by("language"):
             lengths, owners = part["tokens"].list.len().to_numpy(), part["document"].to_numpy()
             offsets = np.repeat(np.searchsorted(documents, owners) + 1, lengths)
             tokens = np.append(np.uint32(0), rows.take(part["tokens"].explode().to_numpy() + offsets))
-            parts[language].append(
-                (tokens, np.cumsum(lengths, dtype=np.int64) + 1, part["paragraph"].to_numpy(), owners)
-            )
+            parts[language].append((tokens, np.cumsum(lengths, dtype=np.int64) + 1, part["paragraph"].to_numpy()))
     for language, streams in parts.items():
         if streams:
             used = np.zeros(len(surfaces), bool)
@@ -114,13 +113,10 @@ def join_texts(words: pl.DataFrame, batches: Iterable[pl.DataFrame]) -> Iterator
 
 
 def read_texts(texts: pl.DataFrame) -> Iterator[Text]:
-    """Rows with `language` and `text`, and perhaps `document`. Each `paragraph` is a row's number."""
+    """Rows with `language` and `text`. Each `paragraph` is a row's number."""
     if texts.is_empty():
         return
     words, tokens = tokenise(texts["text"].fill_null(""))
     zero = pl.lit(0, pl.UInt32)
     batch = texts.select("language", tokens=tokens, document=zero).with_row_index("paragraph")
-    for text in join_texts(words.to_frame().with_columns(document=zero), [batch]):
-        (stream,) = text.streams
-        owners = texts["document"].to_numpy()[stream.paragraphs] if "document" in texts.columns else stream.documents
-        yield Text(text.words, [Stream(text.words, stream.tokens, stream.ends, stream.paragraphs, owners)])
+    yield from join_texts(words.to_frame().with_columns(document=zero), [batch])

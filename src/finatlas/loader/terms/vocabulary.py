@@ -48,10 +48,13 @@ def build_vocabulary(corpus: Corpus) -> Vocabulary:
     curation, model = Curation.of(corpus.decisions(*SUBJECTS)), corpus.models.get("terms")
     scorer = None if is_tagger(model) else load_scorer(model)
     acronyms, lexicons, matches = corpus.annotations("terms.acronyms"), {}, []
+    companies = {document.profile.company for document in corpus.stored if document.profile.company}
     for text in join_texts(corpus.annotations("terms.words"), corpus.annotation_batches("terms.tokens")):
         language = text.language
         phrases = (
-            scored_phrases(text, scorer) if scorer else tagged_phrases(corpus.annotations("terms.tagged"), language)
+            scored_phrases(text, scorer, companies)
+            if scorer
+            else tagged_phrases(corpus.annotations("terms.tagged"), language)
         )
         lexicons[language] = Lexicon(language, phrases, acronyms.filter(language=language), curation)
         matches.append(lexicons[language].match(text))
@@ -76,15 +79,16 @@ def extract_terms(documents: Iterable[Document], model: Path | None = None) -> p
 
 
 def _terms(forms: pl.DataFrame, curation: Curation) -> pl.DataFrame:
-    absent = [(curation.survivor(term), text, 0, 1.0, None) for term, text in curation.added.items()]
+    absent = [(curation.survivor(term), text, None, 1.0, None) for term, text in curation.added.items()]
     forms = pl.concat([forms, pl.DataFrame(absent, _FORMS, orient="row")])
     # A list knows capitals that the text cannot prove: "Basel III".
-    as_listed = pl.col("spelling").str.to_lowercase() == pl.col("text").str.to_lowercase()
+    lower = pl.col("spelling").str.to_lowercase()
+    as_listed = (lower == pl.col("text").str.to_lowercase()) & (lower != pl.col("spelling"))
     forms = forms.with_columns(text=pl.when(as_listed).then("spelling").otherwise("text"))
-    forms = forms.sort("count", descending=True, maintain_order=True)
+    forms = forms.sort("count", descending=True, nulls_last=True, maintain_order=True)
     terms = forms.group_by("id").agg(
         label=pl.first("text"),
-        forms=pl.col("text").filter(pl.col("count") > 0).unique(maintain_order=True),
+        forms=pl.col("text").filter(pl.col("count").is_not_null()).unique(maintain_order=True),
         frequency=pl.sum("count"),
         score=pl.first("score"),
     )

@@ -133,7 +133,7 @@ def read_all(paths: Iterable[Path]) -> list[Document]:
 
 def only_page(document: Document, page: int) -> Document:
     """The text on one physical page; paragraphs that run over its edges are cut there."""
-    rows = []
+    rows: list[Row] = []
     for row in document.paragraphs.filter(pl.col("page") <= page).iter_rows(named=True):
         edges, step = [0, *(row["page_breaks"] or []), len(row["text"])], page - row["page"]
         if step + 1 < len(edges) and (text := row["text"][edges[step] : edges[step + 1]].strip()):
@@ -143,11 +143,8 @@ def only_page(document: Document, page: int) -> Document:
 
 def texts_of(documents: Sequence[Document]) -> list[Text]:
     """`documents` as one corpus, by language."""
-    paragraphs = pl.concat(
-        document.paragraphs.filter(pl.col("kind") != "contents").select("language", "text", document=pl.lit(number))
-        for number, document in enumerate(documents)
-    )
-    return list(read_texts(paragraphs))
+    paragraphs = pl.concat(document.paragraphs for document in documents)
+    return list(read_texts(paragraphs.filter(pl.col("kind") != "contents")))
 
 
 def mark_terms(text: Text, known: KnownTerms) -> Iterator[Sentence]:

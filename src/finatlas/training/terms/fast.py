@@ -1,7 +1,6 @@
 """Training the fast scorer, from annotated files or by distant supervision from a term list."""
 
-import warnings
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,13 +12,17 @@ from finatlas.loader.terms.features import Features, describe, neighbourhood
 from finatlas.loader.terms.hashing import Array, hash_keys
 from finatlas.loader.terms.keys import phrase_key
 from finatlas.loader.terms.known import KnownTerms
-from finatlas.loader.terms.scorer import TERMS, Network, Scorer
+from finatlas.loader.terms.learners import Network, Trees
+from finatlas.loader.terms.scorer import TERMS, Scorer
 from finatlas.loader.terms.tokens import Text
-from finatlas.training.metrics import best_threshold
 from finatlas.training.terms.data import Annotated, texts_of
+from finatlas.training.terms.fitting import fit_network, fit_trees
 
-_MOST_ROWS = 200_000
+# Low, because a model is less sure in a new domain, and a missing term costs more than a spurious one.
+ANNOTATED_THRESHOLD = 0.18
+_MOST_ROWS = 100_000
 _LEAST_TERMS = 10
+_FOLDS = 3
 
 
 @dataclass(frozen=True)
@@ -31,18 +34,12 @@ class Examples:
     labels: Array
 
 
-@dataclass(frozen=True)
-class Recipe:
-    members: int = 4  # networks trained apart, whose logits are averaged
-    units: int = 32
-    steps: int = 1200  # of 256 examples
-    penalty: float = 0.1
-
-
-def examples_of(text: Text, known: KnownTerms, terms: Collection[str] | None = None) -> Examples:
+def examples_of(
+    text: Text, known: KnownTerms, terms: Collection[str] | None = None, *, use_encoder: bool = False
+) -> Examples:
     """All candidates of `text`, labelled by `terms`; by default by the known terms, each hidden from its own row."""
     candidates = collect_candidates(text, known)
-    features = describe(candidates, known)
+    features = describe(candidates, known, use_encoder=use_encoder)
     rows = np.arange(len(candidates))
     if terms is None:
         return Examples(replace(features, listed=np.zeros_like(features.listed)), rows, features.listed)
@@ -57,40 +54,52 @@ def rows_of(candidates: Candidates, phrases: Iterable[str]) -> Array:
 
 def learn_from_list(texts: Sequence[Text], terms: pl.DataFrame, seed: int = 0) -> Scorer:
     """Distant supervision: learn what the listed TERMS look like in `texts`, so as to find those that it lacks."""
-    examples = [
-        examples_of(text, KnownTerms(terms.filter(language=text.language)["text"], text.language)) for text in texts
-    ]
-    # Many of the best "false" candidates are terms that the list lacks, so recall counts for more.
-    first, second, threshold = learn_networks(examples, examples, seed, beta=2)
-    return Scorer(first, second, threshold, terms, trusts_terms=True)
+    examples = [each for text in texts for each in _hidden_in_turn(text, terms.filter(language=text.language)["text"])]
+    first, second = learn_stages(examples, examples, seed, least_leaf=100)
+    matrix, labels, _ = stack(examples, first)
+    # Many of the best "false" candidates are terms that the list lacks, so even true terms score low. Half of what a
+    # typical listed term scores is an even chance (Elkan and Noto, 2008).
+    typical = float(np.median(1 / (1 + np.exp(-second.logits(matrix[labels])))))
+    return Scorer(first, second, min(typical / 2, ANNOTATED_THRESHOLD), terms, trusts_terms=True)
 
 
-def learn_from_annotations(files: Sequence[Annotated], seed: int = 0) -> Scorer:
+def _hidden_in_turn(text: Text, terms: Iterable[str]) -> Iterator[Examples]:
+    """Hide a third of the list at a time. The hidden terms are then exactly like those that it lacks."""
+    listed = list(KnownTerms(terms, text.language).spellings.values())
+    for fold in range(_FOLDS):
+        hidden = set(listed[fold::_FOLDS])
+        examples = examples_of(text, KnownTerms((term for term in listed if term not in hidden), text.language), hidden)
+        rows = examples.rows[examples.labels | ((examples.rows % _FOLDS == fold) & ~examples.features.listed)]
+        yield Examples(examples.features, rows, examples.labels[rows])
+
+
+def learn_from_annotations(files: Sequence[Annotated], seed: int = 0, *, use_encoder: bool = True) -> Scorer:
     """Each file's terms are judged knowing only the other files' terms, as a new corpus will be."""
-    corpora = [(text, file) for file in files for text in texts_of(file.documents)]
-    corpora = [(text, file) for text, file in corpora if text.size * 5 >= max(t.size for t, f in corpora if f is file)]
+    corpora = []
+    for file in files:
+        texts = texts_of(file.documents)  # a few paragraphs in another language are quotations, and not labelled
+        corpora += [(text, file) for text in texts if text.size * 5 >= max(each.size for each in texts)]
     examples = []
     for text, file in corpora:
-        others = [
-            term for t, f in corpora if f is not file and t.language == text.language for term in sorted(f.all_terms)
-        ]
-        examples.append(examples_of(text, KnownTerms(others, text.language), file.all_terms))
-    rows = sorted({(text.language, term) for text, file in corpora for term in file.all_terms})
-    first, second, threshold = learn_networks(examples, examples, seed, beta=1.5)
-    terms = pl.DataFrame(rows, TERMS, orient="row")
-    return Scorer(first, second, threshold, terms)
+        others = [other for each, other in corpora if other is not file and each.language == text.language]
+        known = KnownTerms((term for other in others for term in sorted(other.all_terms)), text.language)
+        examples.append(examples_of(text, known, file.all_terms, use_encoder=use_encoder))
+    terms = sorted({(text.language, term) for text, file in corpora for term in file.all_terms})
+    first, second = learn_stages(examples, examples, seed)
+    return Scorer(
+        first, second, ANNOTATED_THRESHOLD, pl.DataFrame(terms, TERMS, orient="row"), uses_encoder=use_encoder
+    )
 
 
-def learn_networks(
-    broad: Sequence[Examples], exact: Sequence[Examples], seed: int, beta: float
-) -> tuple[Network, Network, float]:
-    """The first network from `broad`, the second from `exact`, and the threshold with the best F-beta on those."""
+def learn_stages(
+    broad: Sequence[Examples], exact: Sequence[Examples], seed: int, least_leaf: int = 20
+) -> tuple[Network, Trees]:
+    """The network from `broad`, and the trees from `exact`."""
     first = fit_network(*stack(broad), seed)
     matrix, labels, weights = stack(exact, first)
-    second = fit_network(matrix, labels, weights, seed)
-    counted = np.repeat(np.arange(len(labels)), np.round(weights).astype(int))
-    logit = best_threshold(second.logits(matrix)[counted], labels[counted], beta)
-    return first, second, float(1 / (1 + np.exp(-logit)))
+    if exact is broad:  # the network has seen these answers, so the trees would trust its verdict too much
+        matrix[:, exact[0].features.matrix.shape[1]] = 0
+    return first, fit_trees(matrix, labels, weights, seed, max(5, min(least_leaf, int(labels.sum()) * 2 // 3)))
 
 
 def stack(examples: Sequence[Examples], first: Network | None = None) -> tuple[Array, Array, Array]:
@@ -113,27 +122,3 @@ def stack(examples: Sequence[Examples], first: Network | None = None) -> tuple[A
         labels.append(each.labels[kept])
     truth = np.concatenate(labels)
     return np.concatenate(matrices), truth, np.where(truth, 1.0, stride)
-
-
-def fit_network(matrix: Array, labels: Array, weights: Array, seed: int, recipe: Recipe | None = None) -> Network:
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
-
-    recipe = recipe or Recipe()
-    mean, spread = matrix.mean(0, dtype=np.float64), matrix.std(0, dtype=np.float64)
-    # A feature that never varied must count for nothing, and one that seldom did must not be blown up.
-    scale = np.where(spread > 1e-4, 1 / np.maximum(spread, 0.2), 0).astype(np.float32)
-    standard, hidden, output, bias = (matrix - mean.astype(np.float32)) * scale, [], [], 0.0
-    batch = min(256, len(labels))
-    epochs = min(100, max(3, round(recipe.steps * batch / len(labels))))
-    for member in range(recipe.members):
-        model = MLPClassifier(
-            (recipe.units,), alpha=recipe.penalty, batch_size=batch, learning_rate_init=0.002, max_iter=epochs
-        ).set_params(random_state=(seed * recipe.members + member) % 2**32)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is the intent
-            model.fit(standard, labels, sample_weight=(weights / weights.mean()).astype(np.float32))
-        inputs = model.coefs_[0] * scale[:, None]
-        hidden.append(np.vstack([inputs, model.intercepts_[0] - mean @ inputs]))
-        output.append(model.coefs_[1][:, 0] / recipe.members)
-        bias += model.intercepts_[1][0] / recipe.members
-    return Network(np.hstack(hidden).astype(np.float32), np.append(np.concatenate(output), bias).astype(np.float32))

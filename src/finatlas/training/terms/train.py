@@ -25,6 +25,7 @@ def train_scorer(
     *,
     documents_folder: Path | None = None,
     seed: int = 0,
+    use_encoder: bool = True,
     progress: Progress = silent,
 ) -> dict[str, float]:
     """Train the fast scorer on annotated files, or on documents marked by `glossary` (by default the shipped one)."""
@@ -34,7 +35,9 @@ def train_scorer(
     annotated, texts = _read(data, glossary, documents_folder)
     progress("Training")
     scorer = (
-        learn_from_list(texts, _listed(glossary, texts), seed) if texts else learn_from_annotations(annotated, seed)
+        learn_from_list(texts, _listed(glossary, texts), seed)
+        if texts
+        else learn_from_annotations(annotated, seed, use_encoder=use_encoder)
     )
     scorer.save(output)
     tokens = sum(text.size for text in texts or texts_of([each for file in annotated for each in file.documents]))
