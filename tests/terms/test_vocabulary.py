@@ -60,6 +60,10 @@ def test_a_term_in_no_list_is_found():
     assert "es:riesgo de liquidez intradiaria" in by_id(vocabulary_of(document("es", text)))
 
 
+def test_a_long_term_is_kept_whole(vocabulary):
+    assert "es:modelo de prevencion de riesgo legal" in by_id(vocabulary)
+
+
 def test_mentions_add_up_and_find_agrees(vocabulary):
     totals = dict(vocabulary.mentions.group_by("term").agg(pl.sum("count")).iter_rows())
     assert totals == dict(vocabulary.terms.select("term", "frequency").iter_rows())

@@ -108,6 +108,7 @@ GRAMMAR = Grammar(
         Kind.GERUND: ("ing",),
         Kind.INFINITIVE: ("ise", "ize", "ify"),
     },
+    frames="model policy plan programme system analysis scheme committee framework index ratio rate agreement",
     noun_endings=("ion", "ment", "ity", "ance", "ence", "ness", "ship", "ism", "ure", "cy", "er", "or", "sis", "ia"),
     spellings={"&": "and"},
     idioms="""European Union, European Commission, European Central Bank, World Bank, Bank of England, United Nations,

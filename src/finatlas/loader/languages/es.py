@@ -15,12 +15,13 @@ _WORDS = {
     Kind.PREPOSITION: "a al en por para con sin sobre no contra",
     Kind.CONJUNCTION: "y e",
     Kind.BEFORE_VERB: "se nos le les me te él ella ellos ellas nosotros usted yo",
-    Kind.VERB: """es son era eran fue fueron ser será serán sería serían sea sean sido siendo fuera fueran somos está
-        están estaba estaban estar esté estén estamos ha han he hemos había habían haber habrá haya hayan hubiera hay
-        habiendo tiene tienen tener tenía tenga tengan tenido tuvo puede pueden podrá podrán podría pueda puedan debe
-        deben deberá deberán hace hacen hacer hizo va van da dan dar ver véase incluye incluyen incluir supone suponen
-        permite permiten existe existen sigue siguen mantiene presenta representa corresponde alcanza asciende sitúa
-        encuentra realiza establece considera refleja recoge dispone contiene ofrece destaca continúa utiliza""",
+    Kind.VERB: """bajó cayó pagó pasó ganó dejó creó tomó fijó dio es son era eran fue fueron ser será serán sería
+        serían sea sean sido siendo fuera fueran somos está están estaba estaban estar esté estén estamos ha han he
+        hemos había habían haber habrá haya hayan hubiera hay habiendo tiene tienen tener tenía tenga tengan tenido tuvo
+        puede pueden podrá podrán podría pueda puedan debe deben deberá deberán hace hacen hacer hizo va van da dan dar
+        ver véase incluye incluyen incluir supone suponen permite permiten existe existen sigue siguen mantiene presenta
+        representa corresponde alcanza asciende sitúa encuentra realiza establece considera refleja recoge dispone
+        contiene ofrece destaca continúa utiliza""",
     Kind.FUNCTION: """bien o u ni pero sino si sí que qué como cómo cuando donde dónde quien quienes cual cuales cuál
         cuanto porque pues aunque mientras lo ello esto eso éste ésta éstos éstas ante bajo desde durante entre hacia
         hasta mediante según tras vía versus vs más menos muy ya aún aun también tampoco además así sólo solo casi
@@ -104,6 +105,7 @@ GRAMMAR = Grammar(
         Kind.ADJECTIVE: ("al", "ico", "ica", "ivo", "iva", "ble", "oso", "osa", "ario", "aria", "nte", "ero", "era"),
         Kind.INFINITIVE: ("ar", "er", "ir"),
     },
+    frames="modelo política plan programa sistema análisis operación comité comisión índice ratio tasa contrato",
     noun_endings=("ion", "miento", "mento", "dad", "ncia", "eza", "ura", "aje", "ismo", "or", "ista", "ia", "tud"),
     spellings={"la": "el", "los": "el", "las": "el", "del": "de", "al": "a", "e": "y"},
     idioms="""Unión Europea, Comisión Europea, Banco Central Europeo, Banco Mundial, Banco de España, Naciones Unidas,

@@ -114,6 +114,7 @@ GRAMMAR = Grammar(
         Kind.ADJECTIVE: ("al", "ale", "aux", "ique", "if", "ive", "ble", "eux", "euse", "aire", "el", "elle", "ière"),
         Kind.INFINITIVE: ("er", "ir", "dre"),
     },
+    frames="modèle politique plan programme système analyse opération comité dispositif indice ratio taux contrat",
     noun_endings=("ion", "ment", "te", "ance", "ence", "ure", "age", "isme", "eur", "iste", "ie", "ude", "ose"),
     spellings={"la": "le", "les": "le", "l'": "le", "d'": "de", "du": "de", "des": "de", "au": "a", "aux": "a"},
     idioms="""Union européenne, Commission européenne, Banque centrale européenne, Banque mondiale, Banque de France,

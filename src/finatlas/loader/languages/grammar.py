@@ -52,6 +52,7 @@ class Grammar:
     head_first: bool  # "deuda neta" against "net debt"
     words: Mapping[Kind, str]  # lower case, separated by spaces
     endings: Mapping[Kind, tuple[str, ...]]  # the kinds of the words not listed; the first match counts
+    frames: str  # heads that make a term of what they govern: "modelo de prevención de riesgos legales"
     noun_endings: tuple[str, ...]
     spellings: Mapping[str, str]  # in keys, without accents
     idioms: str  # and names, separated by commas; a term inside one is no mention: "tener en cuenta"

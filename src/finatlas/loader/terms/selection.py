@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
+from finatlas.loader.languages.grammar import Kind
 from finatlas.loader.terms.candidates import MARKS, Candidates, collect_candidates, least_frequency
 from finatlas.loader.terms.hashing import Array, hash_keys, pick
 from finatlas.loader.terms.keys import phrase_key, split_words, word_key
@@ -29,6 +30,8 @@ def scored_phrases(text: Text, scorer: Scorer, companies: Iterable[str] = ()) ->
     language, known = text.language, scorer.known(text.language)
     candidates = collect_candidates(text, known)
     scores = scorer.probabilities(candidates) if len(candidates) else np.zeros(0, np.float32)
+    if scorer.uses_shipped:
+        scores = np.where(_is_framed(candidates), np.maximum(scores, np.minimum(3 * scores, 0.5)), scores)
     passed = np.flatnonzero(scores >= scorer.threshold)
     if scorer.trusts_terms:
         passed = passed[~_names(candidates, known, companies)[candidates.phrases[passed]].any(1)]
@@ -47,6 +50,16 @@ def scored_phrases(text: Text, scorer: Scorer, companies: Iterable[str] = ()) ->
 
 def _phrases(keys: list[str], scores: Array, known: KnownTerms, *, sure: bool) -> pl.DataFrame:
     return pl.DataFrame([keys, scores, list(map(known.spellings.get, keys)), [sure] * len(keys)], PHRASES, orient="col")
+
+
+def _is_framed(candidates: Candidates) -> Array:
+    """Whether each is a whole, long noun phrase under a head like "modelo". The scorer underrates these."""
+    words, phrases = candidates.text.words, candidates.phrases
+    frames = hash_keys([word_key(word, words.language) for word in words.grammar.frames.split()]).values
+    heads = phrases[:, 0] if words.grammar.head_first else phrases[np.arange(len(phrases)), (phrases > 0).sum(1) - 1]
+    is_plain = np.isin(words.kinds, (Kind.BREAK, Kind.OF, Kind.NOUN, Kind.ADJECTIVE))[phrases].all(1)
+    is_whole = candidates.marks[:, MARKS.index("whole_chunk")] > 0.5
+    return np.isin(words.values, frames)[heads] & is_plain & is_whole & (is_open(words.kinds)[phrases].sum(1) > 2)
 
 
 def _names(candidates: Candidates, known: KnownTerms, companies: Iterable[str]) -> Array:

@@ -46,7 +46,9 @@ class Words:
         """Whether each word is an ordinary one, whose capitals are only typography."""
         plain = self.cases != CAPITALS
         shouted = tokens[~plain[tokens]]
-        for token, word in zip(shouted, self.surfaces.gather(shouted).str.to_lowercase(), strict=True):
+        for token, word in zip(
+            shouted, self.surfaces.gather(shouted).str.to_lowercase().str.replace("['’]s?$", ""), strict=True
+        ):
             # The shorter a word in capitals, the likelier an acronym: "ROE", "SOX".
             least = {2: 5.5, 3: 4.8, 4: 4.0, 5: 3.3}.get(len(word), 2.8) - (len(word) > 3 and self.in_lower_case[token])
             plain[token] = zipf(word, self.language) >= least
