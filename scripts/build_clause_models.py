@@ -37,24 +37,29 @@ def mislead(lines: list[str]) -> list[str]:
     headings = [line for line in lines if line.startswith("#")]
     return [
         _RANDOM.choice([line, "# Otras condiciones", f"# Artículo {number}", _RANDOM.choice(headings)])
-        if line in headings
+        if _is_dispensable(lines, number)
         else line
         for number, line in enumerate(lines)
     ]
+
+
+def _is_dispensable(lines: list[str], number: int) -> bool:
+    """A heading over a full sentence. A bare value, such as "Seis meses.", means nothing without its own."""
+    return lines[number].startswith("#") and len(lines[number + 1]) > 130
 
 
 def run_on(lines: list[str]) -> list[str]:
     """Drop half of the headings, join paragraphs and pad sentences, as real clauses sit among other matter."""
     padding = [line for line in lines if line[0].isalpha() and line.endswith(".") and ". " not in line]
     result: list[str] = []
-    for line in lines:
+    for number, line in enumerate(lines):
         is_prose = line[0] not in "#+" and len(line) > 100 and line.endswith(".")
         if is_prose and padding and _RANDOM.random() < 0.5:
             extra = _RANDOM.choice(padding)
             line = f"{line[:-1]}, y {extra[0].lower()}{extra[1:]}"
         if is_prose and result and result[-1][0] != "#" and _RANDOM.random() < 0.4:
             line = f"+{line}"
-        if line[0] != "#" or _RANDOM.random() < 0.5:
+        if not _is_dispensable(lines, number) or _RANDOM.random() < 0.5:
             result.append(line)
     return result
 
@@ -97,9 +102,9 @@ def write_jsonl(path: Path) -> None:
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["3cel"]:
-            train_fast(
-                [*spanish_contracts(), *spanish_contracts(mislead), *spanish_contracts(run_on)], SHIPPED / "3cel"
-            )
+            # Written contracts are tidier than real ones, and a model of them is too sure of itself.
+            versions = [*spanish_contracts(), *spanish_contracts(mislead), *spanish_contracts(run_on)]
+            train_fast(versions, SHIPPED / "3cel", c=0.1, least_score=0.8)
         case ["cuad", folder]:
             train_fast(read_labelled(sorted(Path(folder).glob("contracts_*.jsonl"))), SHIPPED / "cuad")
         case ["jsonl", file]:

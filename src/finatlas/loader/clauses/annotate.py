@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from finatlas.loader.clauses.finder import CLAUSES, ClauseFinder, choose_finder, load_finder, read_card, shipped_finder
+from finatlas.loader.clauses.parties import short_names
 from finatlas.loader.clauses.segments import Contract
 from finatlas.loader.clauses.tagsets import TAGSET_OF_LANGUAGE, is_contract
 from finatlas.loader.document import Document
@@ -22,7 +23,7 @@ def find_clauses(document: Document, tagset: str | None = None, model: Path | No
 
 
 def annotate(document: Document, model: Path | None) -> dict[str, pl.DataFrame]:
-    """`spans`: the clauses, with the `first` and `last` position of their paragraphs."""
+    """`spans`: the clauses, with the `first` and `last` position of their paragraphs; and `short_names`."""
     finder = _finder_for(document, model)
     contract = Contract(document.paragraphs if finder else document.paragraphs.clear())
     clauses = finder.find(contract) if finder else CLAUSES.to_frame()
@@ -34,7 +35,7 @@ def annotate(document: Document, model: Path | None) -> dict[str, pl.DataFrame]:
         start=clauses["start"] - outline["offset"].gather(first),
         end=clauses["end"] - outline["offset"].gather(last),
     )
-    return {"spans": spans}
+    return {"spans": spans, "short_names": short_names(outline)}
 
 
 def _finder_for(document: Document, model: Path | None) -> ClauseFinder | None:

@@ -2,11 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-import polars as pl
-
+from finatlas.loader.clauses.parties import link_parties
 from finatlas.loader.corpus import Corpus
 from finatlas.loader.graph_tables import GraphTables
-from finatlas.loader.languages.folding import fold_column
 
 if TYPE_CHECKING:
     from finatlas.loader.terms.vocabulary import Vocabulary
@@ -22,26 +20,10 @@ def assemble(corpus: Corpus, vocabulary: "Vocabulary", tables: GraphTables) -> N
     tables.relationships["Clause", "IN", "Document"] = clauses.select(start="key", end="document")
     terms = vocabulary.find(clauses.select("language", "text"))
     tables.relationships["Clause", "MENTIONS", "Term"] = terms.rename({"row": "start", "term": "end"})
-    if "Entity" in tables.nodes:
-        tables.relationships["Clause", "MENTIONS", "Entity"] = _parties(clauses, corpus, tables)
-
-
-def _parties(clauses: pl.DataFrame, corpus: Corpus, tables: GraphTables) -> pl.DataFrame:
-    """The entities of a clause's paragraphs, less those that are named only in the parts outside it."""
-    position = pl.int_ranges("first", pl.col("last") + 1, dtype=pl.UInt32)
-    names = pl.concat_list("name", pl.col("aliases").fill_null([])).list.eval(fold_column(pl.element()))
-    count = fold_column(pl.col("text")).str.count_matches(pl.col("names"), literal=True)
-    return (
-        clauses.select("key", "document", "text", position=position)
-        .explode("position")
-        .join(corpus.paragraphs.select("document", "position", "paragraph"), ["document", "position"])
-        .join(tables.relationships["Paragraph", "MENTIONS", "Entity"], left_on="paragraph", right_on="start")
-        .select("text", "end", start="key")
-        .unique(["start", "end"])
-        .join(tables.nodes["Entity"].select(end="key", names=names), "end")
-        .explode("names")
-        .group_by("start", "end")
-        .agg(count=count.max())
-        .filter(pl.col("count") > 0)
-        .sort("start", "end")
+    tables.relationships["Clause", "MENTIONS", "Entity"] = link_parties(
+        clauses,
+        corpus.paragraphs,
+        corpus.annotations("clauses.short_names"),
+        tables.nodes["Entity"],
+        tables.relationships["Paragraph", "MENTIONS", "Entity"],
     )

@@ -105,12 +105,6 @@ def weigh_up(segments: pl.DataFrame, scores: np.ndarray, cues: Cues) -> np.ndarr
     return np.concatenate([np.stack(by_label, axis=2, dtype=np.float32), shared], axis=2)
 
 
-def other_labels(segments: pl.DataFrame, scores: np.ndarray) -> np.ndarray:
-    """How far the words speak for every label, in each segment and in its section: exceptions follow restrictions."""
-    raised = (scores + 0.7).clip(0, 1)
-    return np.hstack([raised, _Surroundings(segments).most(raised, "section")])
-
-
 class _Surroundings:
     def __init__(self, segments: pl.DataFrame) -> None:
         # A row with a key of its own, as in an annex, is about something else than the row before.

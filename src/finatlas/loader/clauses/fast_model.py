@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import polars as pl
 from scipy import sparse
 from scipy.special import expit
 
 from finatlas.loader.bag_of_words import BagOfWords, model_arrays, save_arrays
-from finatlas.loader.clauses.evidence import find_cues, other_labels, weigh_up, word_features
+from finatlas.loader.clauses.evidence import find_cues, weigh_up, word_features
 from finatlas.loader.clauses.segments import Contract
 from finatlas.loader.clauses.tagsets import Tagset
 
@@ -38,19 +37,15 @@ class FastModel:
     labels: list[str]
     bag: BagOfWords
     words: WordScorer
-    weights: np.ndarray  # a row for each label, over `weigh_up` and then `other_labels`
+    weights: np.ndarray  # a row for each label, a column for each kind of evidence
     bias: np.ndarray
 
     def judge(self, contract: Contract) -> tuple[np.ndarray, None]:
         """The probability of each label on each segment. This model does not say where clauses begin."""
         segments = contract.segments
         scores = self.words.scores(word_features(segments, self.bag))
-        return expit(self._logits(segments, scores)), None
-
-    def _logits(self, segments: pl.DataFrame, scores: np.ndarray) -> np.ndarray:
         evidence = weigh_up(segments, scores, find_cues(segments, self.tagset, self.labels))
-        own, others = np.split(self.weights, [evidence.shape[2]], axis=1)
-        return np.einsum("slk,lk->sl", evidence, own) + other_labels(segments, scores) @ others.T + self.bias
+        return expit(np.einsum("slk,lk->sl", evidence, self.weights) + self.bias), None
 
     def save(self, folder: Path) -> None:
         words = {"word_weights": self.words.weights.toarray(), "word_bias": self.words.bias}

@@ -45,7 +45,7 @@ class Card:
     tagset: str  # whose cues it reads
     language: str | None  # of the contracts that `add` gives it
     labels: list[str]
-    threshold: float  # a clause has a segment that reaches this
+    thresholds: list[float]  # by label: a clause has a segment that reaches this
     extent: float  # and takes in the neighbours that reach this
     gap: int  # even across so many segments of its section that do not
     seen: list[str]  # fingerprints of the contracts it learnt from, so that a score on those can be flagged
@@ -67,25 +67,13 @@ class ClauseFinder:
         probabilities, begins = self.model.judge(contract)
         starts, ends, pages, headings = (segments[name].to_list() for name in ("start", "end", "page", "heading"))
         rows = []
-        for column, label in enumerate(self.card.labels):
-            likely = probabilities[:, column]
-            for first, last in _runs(
-                segments, likely >= self.card.extent, None if begins is None else begins[:, column], self.card.gap
-            ):
-                if (score := float(likely[first : last + 1].max())) >= self.card.threshold:
-                    text, heading = contract.text[starts[first] : ends[last]], headings[first].split(" | ")[0] or None
-                    rows.append(
-                        (
-                            label,
-                            text,
-                            pages[first],
-                            round(score, 3),
-                            self.card.tagset,
-                            heading,
-                            starts[first],
-                            ends[last],
-                        )
-                    )
+        for column, (label, threshold) in enumerate(zip(self.card.labels, self.card.thresholds, strict=True)):
+            likely, opens = probabilities[:, column], None if begins is None else begins[:, column]
+            for first, last in _runs(segments, likely >= min(self.card.extent, threshold), opens, self.card.gap):
+                if (score := float(likely[first : last + 1].max())) >= threshold:
+                    start, end, heading = starts[first], ends[last], headings[first].split(" | ")[0] or None
+                    about = pages[first], round(score, 3), self.card.tagset, heading
+                    rows.append((label, contract.text[start:end], *about, start, end))
         return pl.DataFrame(rows, CLAUSES, orient="row").sort("start", "label")
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from finatlas.errors import WrongCall
 from finatlas.loader.languages.folding import fold
@@ -37,7 +36,9 @@ class Tagset:
     name: str
     labels: dict[str, Label]
     signs: dict[str, str]  # patterns that bear on every label, such as an amount
-    spans: dict[str, Any]  # how sure a clause must be and how far it reaches: fields of `finder.Card`
+    threshold: float  # the lowest that a label gets; this and the next two go into `finder.Card`
+    extent: float
+    gap: int
 
 
 @cache
@@ -54,7 +55,7 @@ def load_tagset(name: str) -> Tagset:
         label: Label(label, entry.pop("title", label), **{use: pattern(texts) for use, texts in entry.items()})
         for label, entry in data["labels"].items()
     }
-    return Tagset(name, labels, {sign: pattern(texts) for sign, texts in data["signs"].items()}, data["spans"])
+    return Tagset(name, labels, {sign: pattern(texts) for sign, texts in data["signs"].items()}, **data["spans"])
 
 
 def is_contract(kind: str | None) -> bool:

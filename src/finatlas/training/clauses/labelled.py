@@ -73,14 +73,14 @@ def read_labelled(paths: Iterable[Path], documents: Path | None = None) -> list[
     contracts = []
     for path in paths:
         for number, row in enumerate(read_rows([path]), 1):
-            if row.get("answer", "accept") != "accept":
+            if row.get("answer", "accept") != "accept" or not str(row.get("text")).strip():
                 continue
             try:
                 is_pointer = "text" not in row
                 contracts.append(
                     _from_file(row, documents or path.parent) if is_pointer else _from_text(row, path, number)
                 )
-            except (KeyError, TypeError, AttributeError) as error:
+            except (KeyError, TypeError, AttributeError, ValueError, OverflowError) as error:
                 raise UnreadableFile(path.name, f"row {number} is not a labelled contract. {_SHAPES}") from error
     if not any(each.spans for each in contracts):
         raise FinatlasError(f"The data holds no labelled clause. {_SHAPES}")
@@ -91,8 +91,9 @@ def read_labelled(paths: Iterable[Path], documents: Path | None = None) -> list[
 
 def new_card(method: str, contracts: Sequence[LabelledContract]) -> Card:
     """The card of a model that is to learn from `contracts`."""
-    tagset, seen = tagset_of(contracts), sorted({each.fingerprint for each in contracts})
-    return Card(method, tagset, _language_of(contracts), labels_of(contracts), seen=seen, **load_tagset(tagset).spans)
+    tagset, labels = load_tagset(tagset_of(contracts)), labels_of(contracts)
+    thresholds, seen = [tagset.threshold] * len(labels), sorted({each.fingerprint for each in contracts})
+    return Card(method, tagset.name, _language_of(contracts), labels, thresholds, tagset.extent, tagset.gap, seen)
 
 
 def tagset_of(contracts: Sequence[LabelledContract]) -> str:
@@ -128,11 +129,11 @@ def _from_text(row: Row, path: Path, number: int) -> LabelledContract:
     finder = _Finder(contract.text)
 
     def locate(span: Row) -> Span:
-        if not 0 <= span["start"] < span["end"] <= len(text):
-            fault = f"has a span from {span['start']} to {span['end']} in a text of {len(text)} characters"
+        start, end = round(span["start"]), round(span["end"])
+        if not 0 <= start < end <= len(text):
+            fault = f"has a span from {start} to {end} in a text of {len(text)} characters"
             raise UnreadableFile(path.name, f"row {number} {fault}.")
-        letters = _letters(text[span["start"] : span["end"]])
-        return Span(_label(span), *finder.find_passage(letters, span["start"] / len(text)))
+        return Span(_label(span), *finder.find_passage(_letters(text[start:end]), start / len(text)))
 
     meta = row.get("meta") or {}
     names = (row.get("id"), row.get("file"), *(meta.get(key) for key in ("contract", "document", "file", "source")))

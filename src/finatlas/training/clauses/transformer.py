@@ -31,7 +31,8 @@ def train_transformer(
     contracts: Sequence[LabelledContract], output: Path, settings: Settings, progress: Progress = silent
 ) -> Outcome:
     """Save in `output` the model with the best macro F1 per sentence on a quarter of the contracts, held back."""
-    card = replace(new_card("transformer", contracts), threshold=0.5, extent=0.5)
+    card = new_card("transformer", contracts)
+    card = replace(card, thresholds=[0.5] * len(card.labels), extent=0.5)
     folds = deal(contracts, _HELD_BACK_ONE_IN, settings.seed)
     held_back = [each for each, fold in zip(contracts, folds, strict=True) if fold == 0]
     tokenizer = load_tokenizer(settings.base_model)
