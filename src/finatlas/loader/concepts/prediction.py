@@ -34,7 +34,7 @@ def predict_concepts(terms: Sequence[str], model: Path | str | None = None) -> p
     # The quick part knows which terms have no concept, but not which concept they come nearest to.
     scores, unplaced = esg.probabilities.copy(), np.flatnonzero(~esg.is_placed)
     careful = replace(esg.classifier, sure=NEVER_SURE)
-    scores[unplaced] = score_terms(Spelled([terms[row] for row in unplaced]), careful, vectors).probabilities
+    scores[unplaced] = score_terms(Spelled([terms[row] for row in unplaced.tolist()]), careful, vectors).probabilities
     predicted = best_concepts(scores[:, :-1], esg.classifier.concepts)
     return table.select(predicted.alias("predicted"), pl.all(), finance=_first_places(finance)["concept"])
 
