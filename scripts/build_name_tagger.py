@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
-from wordfreq import zipf_frequency
+from wordfreq import top_n_list, zipf_frequency
 
 from finatlas.loader.anonymisation.words import LETTERS, MONTHS, PARTICLES, SHIPPED, TITLES, in_dictionary, key_of
 from finatlas.loader.terms.known import shipped_glossary
@@ -28,6 +28,7 @@ ATTRIBUTES = {"men": "first_names_male", "women": "first_names_female", "surname
 PLACES = {"es_ES": "states regions countries", "es_AR": "provinces cities", "en_US": "states countries"}
 PLACES |= {"en_GB": "counties", "fr_FR": "regions countries"}
 DATES = {"es": "4 de Abril de 2021|12 de julio de 2019", "en": "April 4, 2021|1 May 2019|June 30", "fr": "4 mai 2021"}
+NO_NAMES = PARTICLES | TITLES
 ROUNDS = 90
 
 
@@ -51,39 +52,54 @@ def keys(texts: Iterable[str]) -> set[str]:
     return {key_of(word) for text in texts for word in LETTERS.findall(text)}
 
 
-def write_lists() -> None:
-    lists = {
-        kind: {
-            key for key in keys(name for each in LOCALES for name in names(each, kind) if " " not in name) if key[1:]
-        }
-        - PARTICLES
-        - TITLES
-        for kind in ATTRIBUTES
-    }
+def usual_given_names(locales: Iterable[str] = ("es_ES", "en_GB", "fr_FR")) -> set[str]:
+    return keys(
+        name for each in locales for kind in ("men", "women") for name in from_faker("person", each, ATTRIBUTES[kind])
+    )
+
+
+def name_lists() -> dict[str, set[str]]:
+    def single(language: str, kind: str) -> set[str]:
+        return {key for key in keys(name for name in names(language, kind) if " " not in name) if key[1:]} - NO_NAMES
+
+    lists = {kind: {key for language in LOCALES for key in single(language, kind)} for kind in ATTRIBUTES}
     for language in reversed(LOCALES):  # Andrea is a woman, as in Spanish
-        men, women = (keys(name for name in names(language, kind) if name.isalpha()) for kind in ("men", "women"))
-        lists["men"] = lists["men"] - (women - men) | (men - women - PARTICLES - TITLES)
-        lists["women"] = lists["women"] - (men - women) | (women - men - PARTICLES - TITLES)
-    lists["places"] = {key_of(name).replace(" ", "_") for name in places() if re.fullmatch(r"\w+(?: \w+)?", name)}
+        lists["men"] -= single(language, "women") - single(language, "men")
+        lists["women"] -= single(language, "men") - single(language, "women")
+        lists["men"] |= single(language, "men") - single(language, "women")
+        lists["women"] |= single(language, "women") - single(language, "men")
     # García and Smith are first names somewhere, but their fakes should be surnames.
-    usual = {
-        kind: keys(name for each in ("es_ES", "en_GB", "fr_FR") for name in from_faker("person", each, attribute))
-        for kind, attribute in ATTRIBUTES.items()
-    }
-    lists["mostly_surnames"] = (lists["men"] | lists["women"]) & lists["surnames"] - usual["men"] - usual["women"]
-    roles = [WORDS[language][slot] for language in DATES for slot in ("role", "site")]
-    terms = [word for text in shipped_glossary()["text"] for word in text.split() if word.islower()]
-    lists["everyday"] = keys([*terms, *roles, WORDS["everyday"]]) | MONTHS
+    lists["mostly_surnames"] = (lists["men"] | lists["women"]) & lists["surnames"] - usual_given_names()
     for language in DATES:
         lists[f"names_{language}"] = keys(name for kind in ATTRIBUTES for name in names(language, kind))
-        for kind, opposite in (("men", "women"), ("women", "men")):
-            # Rare names make the best fakes: they are seldom some other person's in the same documents.
-            usable = {
-                name for name in names(language, kind)[len(WORDS[kind].split()) :] if re.fullmatch(r"\w{5,}", name)
-            }
-            usable = {name for name in usable if key_of(name) not in lists[opposite] | lists["surnames"]}
-            ranked = sorted(usable, key=lambda name: (abs(zipf_frequency(name, language) - 2.4), name))
-            lists[f"fake_{kind}_{language}"] = set([name for name in ranked if not in_dictionary(name)][:160])
+    lists["names_es"] -= usual_given_names(["en_GB"]) - usual_given_names(["es_ES"])  # John, in Colombia
+    return lists
+
+
+def everyday_words(people: set[str]) -> set[str]:
+    roles = [WORDS[language][slot] for language in DATES for slot in ("role", "site")]
+    terms = [word for text in shipped_glossary()["text"] for word in text.split() if word.islower()]
+    frequent = keys(word for language in DATES for word in top_n_list(language, 1500) if in_dictionary(word))
+    return keys([*terms, *roles, WORDS["everyday"]]) | (frequent - people) | MONTHS
+
+
+def fake_names(language: str, kind: str, barred: set[str]) -> set[str]:
+    """Rare names make the best fakes: they are seldom some other person's in the same documents."""
+    usable = {name for name in names(language, kind) if re.fullmatch(r"\w{5,}", name) and key_of(name) not in barred}
+    ranked = sorted(usable, key=lambda name: (abs(zipf_frequency(name, language) - 2.4), name))
+    return set([name for name in ranked if not in_dictionary(name)][:160])
+
+
+def write_lists() -> None:
+    lists = name_lists()
+    familiar = usual_given_names([*LOCALES["es"], "en_US", "en_GB", "fr_FR"]) | keys([WORDS["men"], WORDS["women"]])
+    lists["everyday"] = everyday_words(lists["surnames"] | usual_given_names(["es_ES", "en_US", "en_GB", "fr_FR"]))
+    lists["places"] = {key_of(name).replace(" ", "_") for name in places() if re.fullmatch(r"\w+(?: \w+)?", name)}
+    for kind, opposite in (("men", "women"), ("women", "men")):
+        # Line and Thi are names somewhere, and far more often a word or an acronym.
+        lists[kind] -= {key for key in lists[kind] - familiar if len(key) < 4 or key in lists["everyday"]}
+        for language in DATES:
+            lists[f"fake_{kind}_{language}"] = fake_names(language, kind, lists[opposite] | lists["surnames"])
     for name, words in lists.items():
         (SHIPPED / f"{name}.txt").write_text("\n".join(sorted(words)) + "\n", encoding="utf-8")
 

@@ -82,7 +82,7 @@ def test_no_original_is_left_in_files_titles_caches_graph_logs_or_exports(contra
     with Atlas(tmp_path / "workspace") as atlas:
         try:
             assert not atlas.add(contract, METADATA, anonymise=True).failures
-            properties = str(atlas.console.run(EVERY_PROPERTY, limit=100_000).table.rows())
+            properties = str(atlas.console.run(EVERY_PROPERTY, limit=None).rows)
             documents = atlas.documents()
             for suffix in ("csv", "graphml", "html"):
                 atlas.views.export(atlas.views.community(["riesgo de crédito"]), tmp_path / "workspace" / f"e.{suffix}")

@@ -43,7 +43,7 @@ def find_personal_data(text: str, language: str | None, model: Model = None, kno
     tagged = [(tokens[run[0]].start, tokens[run[-1]].end) for run in reading.runs(streets)]
     taken = _mark(len(text), (span[:2] for span in identifiers))
     addresses = [each for each in find_addresses(text, tagged) if 1 not in taken[slice(*each.name)]]
-    taken = _mark(len(text), (each[:2] for each in [*identifiers, *addresses]))
+    taken = _mark(len(text), [*(span[:2] for span in identifiers), *(each[:2] for each in addresses)])
     mentions = survey(text, language or "en").mentions
     firms = _mark(len(text), (mention[:2] for mention in mentions if mention.kind == "name"))
     names = find_people(reading, people, firms, taken)

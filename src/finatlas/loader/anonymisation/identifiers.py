@@ -7,7 +7,8 @@ from finatlas.loader.anonymisation.words import Span
 
 _GAP = r"(?: ?[-./] ?|[ ]{1,2}| *\r?\n *)"  # inside a number
 _SPACE = r"(?:-|[ ]{1,2}| *\r?\n *)"
-_TIGHT = r"(?:[-. ]| *\r?\n *)"  # late in a number, where " - " or "/" would rather begin the next one
+# Late in a number, " - ", "/" or a list's "4." on the next line begin something else.
+_TIGHT = r"(?:[-. ]| *\r?\n *(?!\d\d?[.)] [^\W\d]))"
 _START = r"(?<![^\W_])(?<!\d\.)"
 _END = r"(?![^\W_]|[.,]\d{1,3}\b)"
 _ALONE, _NO_MORE = rf"{_START}(?:(?<!\d[-/,])|(?<=\d{{7}}[-/,])|(?<=\d,)(?=\d{{7}}))", rf"{_END}(?![-/]\d{{1,6}}\b)"
@@ -21,7 +22,7 @@ _EMAIL = re.compile(
 )
 _IBAN = re.compile(rf"{_START}([A-Za-z]{{2}}){_SPACE}?\d\d(?=((?:{_GAP}?[A-Za-z0-9]){{11,30}}))")
 _DNI = re.compile(
-    rf"{_START}(?:[XYZKLMxyz]{_GAP}?\d{{1,2}}|\d{{1,2}}"
+    rf"{_START}(?:[XYZKLMxyz][-.]?\d{{1,2}}|[XYZxz]{_GAP}0?\d|\d{{1,2}}"
     rf"|0\d\d){_TIGHT}?\d{{3}}{_TIGHT}?\d{{3}}({_GAP}?)([A-Za-z])(?![^\W_]|[€$']|\.[A-Z]\.)"
     rf"|{_START}ES-?[\dXYZ]\d{{7}}[A-Z]\b|(?:(?<=[Nn][º°o])|(?<=DNI|NI[EF]))[\dXYZ]\d{{7}}-?[A-Z]\b"
 )
@@ -38,7 +39,10 @@ _SHAPES = [
         ("number", r"[12] ?\d\d ?[01]\d ?\d[\dAB] ?\d{3} ?\d{3} ?\d\d"),  # French social security
         ("social", r"[0-6]\d[-/ ]\d{7,8}[-/ ]?\d\d|[0-5]\d{11}"),
         ("number", r"\d{3}-\d\d-\d{4}|[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]"),  # American and British
-        ("number", r"[A-Z]{4}[- ]?\d[- ]?\d{6}[- ]?\d\d[- ]?\d{1,3}|B{8}[A-Z]{2}\d{6}|AN ?\d{10}"),  # health cards
+        (
+            "number",
+            r"[A-Z]{4}[- ]?\d[- ]?\d{6}[- ]?\d\d[- ]?\d{1,3}|B{8}[A-Z]{2}\d{6}|\d{6}[A-Z]{4}\d{4}|AN ?\d{10}",
+        ),  # health cards
         ("number", r"[A-Z]{4}\d{6}(?:[HM][A-Z]{5}\w\d|[A-Z\d]{3})|[A-Z]{3}\d{6}"),  # CURP, RFC, Spanish passport
         (
             "telephone",
@@ -62,6 +66,7 @@ _SHAPES = [
             rf"\(?[89]\d\)?[- ]\d{{3}}[- ]\d{{4}}|\([6-9]\d\d\) ?\d{{3}}[- .]\d{{3}}"
             rf"|[6-9]\d\d{_SPACE}\d\d{_SPACE}\d{{4}}",
         ),
+        ("telephone", r"(?<!\d )(?!\d{3} \d{3} \d{3})[6-9](?: ?\d){8}(?! \d)"),
     ]
 ]
 _LIKE_AN_AMOUNT = re.compile(
@@ -73,7 +78,7 @@ _TELEPHONE_WORDS = (
     r"|whatsapp|portable"
 )
 _TALK_OF_CALLS = re.compile(rf"(?i)\b(?:{_TELEPHONE_WORDS}|ll[aá]m\w+|contact\w+|localiza\w+|avis\w+|n[uú]mero|fijo)\b")
-_CODE = r"(?-i:(?:[A-Z]{1,10}-?|[A-Z]{1,2} )?\d(?:(?:[-./ ]?[A-Z]{0,3}|\r?\n)\d){4,23}(?:-?[A-Z]{1,2})?)"
+_CODE = r"(?-i:(?:[A-Z]{1,10}-?|[A-Z]{1,2} )?\d(?:(?:[-./ ]?[A-Z]{0,6}|\r?\n)\d){4,23}(?:-?[A-Z]{1,2})?)"
 _CUED = [
     (kind, re.compile(rf"(?i)(?<![^\W_])(?:{cue})(?![^\W\d_]){_FILLER}(?<![A-Za-z])({value}){_END}"), re.compile(more))
     for kind, cue, value in [
@@ -99,7 +104,7 @@ _CUED = [
             r"|caja de ahorros?|(?<!into )(?<!on )acc(?:oun)?t(?! for)|a/c|compte|rib",
             _CODE,
         ),
-        ("account", r"sort code", r"\d\d[- ]?\d\d[- ]?\d\d"),
+        ("sort_code", r"sort code", r"\d\d[- ]?\d\d[- ]?\d\d"),
         ("telephone", _TELEPHONE_WORDS, rf"\(?\+?\d(?:(?:\)?{_GAP}?|{_GAP}?\()\d){{5,6}}(?:{_TIGHT}?\d){{0,7}}"),
     ]
     for more in [rf" ?(?:[,;/-]|[yoó]|or|and|ou|et) ?(?:el |al )?({value}){_END}"]
@@ -125,7 +130,7 @@ def dni_letter(digits: str) -> str:
 
 
 def find_identifiers(text: str, language: str | None) -> list[Span]:
-    """Kinds: email, iban, identity, cuil, social, account, telephone, passport and number. `text` is `plain`."""
+    """Kinds: email, iban, identity, cuil, social, account, sort_code, telephone, passport and number."""
     taken, spans = bytearray(len(text)), []
 
     def take(span: Span) -> None:
@@ -211,7 +216,8 @@ def _cued(text: str, start: int, end: int) -> Iterator[Span]:
                 value = found[1].lstrip(" -")
                 is_figure = kind in ("account", "number") and _GROUPED.fullmatch(value)
                 is_far = found.start(1) - found.start() > 16
-                if not _DATE_OR_LAW.fullmatch(value) and not (is_figure and (is_far or kind == "account")):
+                is_date = kind != "sort_code" and _DATE_OR_LAW.fullmatch(value)
+                if not is_date and not (is_figure and (is_far or kind == "account")):
                     yield Span(found.end(1) - len(value), found.end(1), kind)
                 found = more.match(text, found.end(), end)
 

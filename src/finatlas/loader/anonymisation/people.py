@@ -155,8 +155,6 @@ def _is_announced(reading: Reading, name: Name) -> bool:
 
 
 def _has_given_name(reading: Reading, name: Name) -> bool:
-    if _is_acronym(reading, name[0]) and all(reading.kind(at) == "Ud" for at in name[1:]):  # "IAN AGREES"
-        return False
     return any("g" in reading.kind(at) for at in name) and (len(name) > 1 or reading.precedes(_WEAK_TITLE, name[0]))
 
 
@@ -215,23 +213,33 @@ def _is_person(reading: Reading, name: Name, firms: bytearray) -> bool:
             and reading.key(name[-1] + 1) in _JOINS_A_FIRM
             and bool(firms[last.end + 6 : last.end + 7].strip(b"\0"))
         )
-    if len(name) == 1:
-        has_initial = reading.kind(name[0] - 2) == "I" and reading.key(name[0] - 1) == "."
-        is_inverted = "," in (reading.key(name[0] - 1), reading.key(name[0] + 1))
-        is_plain = "w" not in reading.kind(name[0]) and "p" not in reading.kind(name[0])
-        is_inverted = is_inverted and any(
-            "g" in reading.kind(name[0] + step) or reading.is_listed(name[0] + step) for step in (-2, 2)
-        )
-        is_inverted = is_inverted or (reading.key(name[0] - 1) == "," and bool(_inverted(reading, name[0] - 1)))
-        return is_plain and (
-            is_titled or is_inverted or reading.is_listed(name[0]) or (has_initial and len(first.key) > 3)
-        )
-    if any(_is_acronym(reading, at) for at in name) and not any(map(reading.is_listed, name)):
+    return _can_stand_alone(reading, name[0], is_titled) if len(name) == 1 else _is_plausible(reading, name)
+
+
+def _can_stand_alone(reading: Reading, at: int, is_titled: bool) -> bool:
+    kind = reading.kind(at)
+    if "w" in kind or "p" in kind:
         return False
-    is_plain = all("w" not in reading.kind(at) for at in name) and any(reading.kind(at)[0] == "T" for at in name)
-    return any("g" in reading.kind(at) or (reading.is_listed(at) and reading.is_only_a_name(at)) for at in name) or (
-        sum(map(reading.is_only_a_name, name)) >= (1 if is_plain else 2)
-    )
+    has_initial = reading.kind(at - 2) == "I" and reading.key(at - 1) == "." and len(reading.key(at)) > 3
+    is_inverted = any(reading.key(at + step) == "," and reading.is_listed(at + 2 * step) for step in (-1, 1))
+    if is_titled or has_initial or (reading.key(at - 1) == "," and _inverted(reading, at - 1)):
+        return True
+    opens_sentence = "d" in kind and "s" not in kind and reading.key(at - 1) in (".", "¶")
+    return not opens_sentence and not _is_acronym(reading, at) and (is_inverted or reading.is_listed(at))
+
+
+def _is_plausible(reading: Reading, name: Name) -> bool:
+    kinds, listed_words = [reading.kind(at) for at in name], sum(map(reading.is_listed, name))
+    if any(_is_acronym(reading, at) for at in name) and not listed_words:
+        return False
+    if "g" in kinds[0]:
+        return True
+    if all("p" in kind for kind in kinds):
+        return False
+    sure = [at for at in name if reading.is_only_a_name(at)]
+    is_plain = all("w" not in kind for kind in kinds) and any(kind[0] == "T" for kind in kinds)
+    is_inverted = listed_words == len(name) and "g" in kinds[-1]
+    return is_inverted or any(map(reading.is_listed, sure)) or len(sure) >= (1 if is_plain else 2)
 
 
 def other_mentions(reading: Reading, names: Sequence[Name], known: Collection[str], firms: bytearray) -> set[int]:

@@ -106,7 +106,11 @@ class Tagger:
 
     def save(self, folder: Path) -> None:
         features = np.frombuffer("\n".join(self.columns).encode(), np.uint8)
-        arrays = {"features": features, "weights": self.weights.astype(np.float16), "bias": self.bias}
+        arrays: dict[str, np.ndarray] = {
+            "features": features,
+            "weights": self.weights.astype(np.float16),
+            "bias": self.bias,
+        }
         save_arrays(folder / WEIGHTS, arrays)
 
     @classmethod
