@@ -133,7 +133,7 @@ def _teach(
         cosine = unit[: len(rows)] @ unit[len(rows) :].T
         both = np.maximum((likeness + cosine) / 2, cosine - 0.25)  # a translation shares no spelling
         likeness = np.where(np.outer(found[: len(rows)], found[len(rows) :]), both, likeness)
-    closest, shares = likeness.argmax(axis=1), np.clip((likeness.max(axis=1) - 0.45) / 0.3, 0, 0.95)
+    closest, shares = likeness.argmax(axis=1), np.clip((likeness.max(axis=1) - 0.55) / 0.3, 0, 0.95)
     _pull(probabilities, rows, columns[closest], shares)
     moved = (shares > 0) & (probabilities[rows].argmax(axis=1) == columns[closest])
     return {row: taught.texts[each] for row, each in zip(rows[moved].tolist(), closest[moved], strict=True)}
