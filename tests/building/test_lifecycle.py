@@ -6,6 +6,7 @@ import socket
 import stat
 import subprocess
 import time
+from collections import Counter
 
 import psutil
 import pytest
@@ -29,9 +30,8 @@ def dump(driver):
 
     nodes = driver.execute_query("MATCH (n) WHERE NOT n:Workspace RETURN n").records
     edges = driver.execute_query("MATCH (a)-[r]->(b) RETURN a, r, b").records
-    return (
-        sorted(described(node) for (node,) in nodes),
-        sorted((described(a), r.type, repr(sorted(r.items())), described(b)) for a, r, b in edges),
+    return Counter(described(node) for (node,) in nodes) + Counter(
+        (r.type, repr(sorted(r.items())), described(a), described(b)) for a, r, b in edges
     )
 
 
@@ -55,6 +55,7 @@ def small(tmp_path_factory):
         atlas.outcome = run_finatlas(
             "add", *files, "--metadata", folder / "metadata.csv", workspace=atlas.workspace.folder
         )
+        atlas.communities.rename(atlas.term("riesgo de crédito")["community"], "Crédito")
         yield atlas
         atlas.stop()
 
@@ -88,8 +89,6 @@ def test_adding_the_same_files_builds_nothing(small):
 
 @pytest.mark.parametrize("stage", ["Reading documents", "Importing the graph", "Finding communities"])
 def test_a_killed_add_leaves_the_last_graph_and_its_decisions(small, stage):
-    if not small.decisions("community"):
-        small.communities.rename(small.term("riesgo de crédito")["community"], "Crédito")
     before = graph_of(small)
     command = [*COMMAND, "add", str(LATER), "--workspace", str(small.workspace.folder)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as adding:
@@ -145,6 +144,21 @@ def test_a_second_writer_waits_and_readers_are_served_throughout(small):
     assert small.console.run("MATCH (c:Community {label: 'Crédito'}) RETURN c").rows
 
 
+def test_review_decisions_are_recounted_by_apply_and_a_built_rename_can_be_undone(small):
+    kept, merged = (small.term(term) for term in ("riesgo de crédito", "riesgo de mercado"))
+    small.review.merge([merged["id"]], into=kept["id"])
+    small.review.reject(["tasa de morosidad"])
+    renamed = small.review.rename(kept["id"], "riesgo crediticio")
+    assert len(small.pending()) == 2
+    small.apply()
+    assert small.pending() == []
+    assert small.term("riesgo de mercado")["frequency"] == kept["frequency"] + merged["frequency"]
+    query = "MATCH (t:Term {label: 'tasa de morosidad'}) RETURN t.status AS status, COUNT { (t)--() } AS links"
+    assert small.console.run(query).rows == [{"status": "rejected", "links": 0}]
+    small.undo(renamed)
+    assert small.term(kept["id"])["term"] == "riesgo de crédito"
+
+
 def test_a_moved_copy_opens_and_a_server_of_ones_own_gets_the_same_graph(small, tmp_path, monkeypatch):
     expected = graph_of(small)
     small.stop()
@@ -171,7 +185,7 @@ def test_a_moved_copy_opens_and_a_server_of_ones_own_gets_the_same_graph(small, 
             names = driver.execute_query("MATCH (d:Document) RETURN d.name ORDER BY d.name").records
             assert [name for (name,) in names] == small.documents()["name"].to_list()
             small.remove(small.documents()["name"])
-            assert dump(driver) == ([], [])
+            assert dump(driver) == Counter()
             assert not list(small.workspace.records.iterdir())
     finally:
         host.stop()

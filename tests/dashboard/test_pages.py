@@ -164,7 +164,10 @@ def test_upload_into_an_empty_workspace_and_remove_again(tmp_path, browser):
 
             page.goto("/documents")
             settle(page)
-            page.get_by_test_id("stDataFrame").click(position={"x": 20, "y": 52})
+            grid, box = page.get_by_test_id("stDataFrame").locator(".dvn-scroller"), {"x": 20, "y": 52}
+            grid.hover(position=box)
+            settle(page)  # the grid is a canvas, which is drawn late
+            grid.click(position=box, delay=100)
             page.get_by_role("button", name="Remove the chosen").click()
             page.get_by_role("button", name="Remove", exact=True).click()
             expect(page.get_by_text("The workspace is empty")).to_be_visible()

@@ -108,5 +108,6 @@ def main() -> None:
     try:
         finatlas(prog_name="finatlas")
     except (FinatlasError, OSError) as error:
-        click.echo(f"Error: {error}", err=True)
+        is_full = "No space left" in str(error)
+        click.echo(f"Error: {error}" + ". Nothing was lost: free some space and run it again." * is_full, err=True)
         sys.exit(2 if isinstance(error, WrongCall) else 1)

@@ -29,6 +29,18 @@ def write_import_files(tables: GraphTables, home: Path) -> list[str]:
     return arguments
 
 
+def empty_list_repairs(tables: GraphTables) -> list[str]:
+    """The importer takes an empty list for no value. These statements put them back."""
+    patterns = [(f"(x:{label})", rows) for label, rows in tables.nodes.items()]
+    patterns += [(f"()-[x:{kind}]->()", rows) for (_, kind, _), rows in tables.relationships.items()]
+    return [
+        f"MATCH {pattern} WHERE x.{column.name} IS NULL SET x.{column.name} = []"
+        for pattern, rows in patterns
+        for column in rows.select(pl.selectors.list())
+        if column.list.len().min() == 0
+    ]
+
+
 def import_files(files: list[str], jars: Path, home: Path) -> None:
     options = [
         "--id-type=actual",  # our numbers are the store's, which spares it a lookup table

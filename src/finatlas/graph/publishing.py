@@ -14,7 +14,7 @@ from finatlas.graph import java, staging
 from finatlas.graph.analysis import analyse, write_analysis
 from finatlas.graph.communities import describe_communities, rank_members
 from finatlas.graph.connection import Address, Connection, own_server
-from finatlas.graph.importing import import_files, write_import_files
+from finatlas.graph.importing import empty_list_repairs, import_files, write_import_files
 from finatlas.graph.jars import fetch_jars, jar_folder
 from finatlas.graph.schema import create_indexes, outline
 from finatlas.graph.server import ManagedServer
@@ -69,8 +69,9 @@ class Publisher:
         if self.own:
             self._publish_to_own(self.own, catalogue, tables, finish)
         else:
+            repairs = empty_list_repairs(tables)
             self._import(generation, tables)
-            self._go_live(generation, catalogue, finish)
+            self._go_live(generation, catalogue, repairs, finish)
             java.archive_classes(jar_folder(), self.server.home(generation), self.progress)
 
     def publish_nothing(self) -> None:
@@ -103,12 +104,14 @@ class Publisher:
             beside.submit(import_module, "graphdatascience")  # a second that would otherwise come later
             import_files(files, fetch_jars(self.progress), home)
 
-    def _go_live(self, generation: str, catalogue: Catalogue, finish: Finish) -> None:
+    def _go_live(self, generation: str, catalogue: Catalogue, repairs: list[str], finish: Finish) -> None:
         self.progress("Starting the database")
         with self.server.switching_to(generation) as address, address.connect() as first, address.connect() as second:
             with ThreadPoolExecutor(1) as beside:
                 indexed = beside.submit(create_indexes, second.session)
                 finish(first, "")
+                for statement in repairs:
+                    first.session.run(statement).consume()
                 indexed.result()
             self.workspace.commit(catalogue)
 

@@ -57,7 +57,7 @@ class Numbered:
 
 
 def _plain(rows: pl.DataFrame) -> pl.DataFrame:
-    """Only types that Neo4j has. Ten decimals read back the same from text, and an empty list stays one."""
+    """Only types that Neo4j has. Ten decimals read back the same from text."""
     kinds = pl.selectors
     return rows.with_columns(
         kinds.float().cast(pl.Float64).round(10).fill_nan(None),

@@ -1,5 +1,6 @@
 """What reading a file gives: its paragraphs, and what the content says about the document."""
 
+import io
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -49,8 +50,10 @@ class Record:
 
     def save(self, path: Path) -> None:
         about = {"profile": asdict(self.profile), "warnings": self.warnings, "complete": self.complete}
+        content = io.BytesIO()  # polars would report a full disk as a fault in the data
+        self.paragraphs.write_parquet(content, compression_level=1, metadata={"finatlas": json.dumps(about)})
         with replacing(path) as draft:
-            self.paragraphs.write_parquet(draft, compression_level=1, metadata={"finatlas": json.dumps(about)})
+            draft.write_bytes(content.getbuffer())
 
     @classmethod
     def load(cls, path: Path) -> "Record":

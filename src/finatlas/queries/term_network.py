@@ -11,7 +11,7 @@ from finatlas.errors import NotFound, WrongCall
 from finatlas.graph.snapshot import Snapshot
 from finatlas.loader.cooccurrence import counted_paragraphs, edge_table
 from finatlas.loader.languages.folding import LANGUAGES, fold, fold_column
-from finatlas.loader.terms.curation import Curation
+from finatlas.loader.terms.curation import Curation, by_id
 from finatlas.network.association import associate_by_language, symmetric
 from finatlas.queries.documents import in_slice
 from finatlas.queries.suggestions import near_matches
@@ -44,18 +44,17 @@ class TermNetwork:
     @cached_property
     def terms(self) -> pl.DataFrame:
         """Every term, with its label and status as decided, its `frequency` in the slice, and whether it is `shown`."""
-        terms, decided, key = self.snapshot.terms, self.curation, pl.col("id")
+        terms, decided = self.snapshot.terms, self.curation
         if not self.has_document.all():
             terms = terms.with_columns(frequency=pl.Series(self.snapshot.mentions.T @ self.in_view.astype(np.int32)))
-        if decided.labels:
-            label = key.replace_strict(decided.labels, default=None)
-            folded = pl.concat_str(pl.lit("|"), fold_column(label), "folded")
-            terms = terms.with_columns(label=pl.coalesce(label, "label"), folded=pl.coalesce(folded, "folded"))
-        texts = {"definition": decided.definitions, "source": decided.sources}
         statuses = dict.fromkeys(decided.accepted, "accepted") | dict.fromkeys(decided.rejected, "rejected")
+        # Not from what was built, which may rest on a decision that has been undone since.
         terms = terms.with_columns(
-            *(key.replace_strict(new, default=pl.col(name)).alias(name) for name, new in texts.items() if new),
-            status=key.replace_strict(statuses, default="candidate") if statuses else pl.lit("candidate"),
+            label=pl.coalesce(by_id(decided.labels), pl.col("forms").list.first(), "label"),
+            folded=pl.coalesce(pl.concat_str(pl.lit("|"), fold_column(by_id(decided.labels)), "folded"), "folded"),
+            definition=by_id(decided.definitions),
+            source=by_id(decided.sources),
+            status=by_id(statuses).fill_null("candidate"),
         )
         present = (pl.col("frequency") > 0) | bool(self.has_document.all())
         return terms.with_columns(

@@ -17,10 +17,12 @@
 Decisions carry the ids that they need, so folding them loads no language data.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
+
+import polars as pl
 
 from finatlas.workspace.decisions import Decision
 
@@ -173,3 +175,10 @@ def imports_in_force(decisions: Iterable[Decision]) -> list[Decision]:
     """Oldest first. Importing a file again replaces what it held before."""
     latest = {decision.value["file"]: decision for decision in decisions if decision.action == "glossary.import"}
     return sorted(latest.values(), key=lambda decision: decision.id)
+
+
+def by_id(texts: Mapping[str, str]) -> pl.Expr:
+    """What was decided for each term of a table, or null."""
+    if not texts:
+        return pl.lit(None, pl.String)
+    return pl.col("id").replace_strict(texts, default=None, return_dtype=pl.String)
