@@ -12,11 +12,11 @@ _PART = (
 )
 _NAME = rf"{_LINK}{{0,2}}(?:\d\d?{_S}(?i:de){_S}[^\W\d_]+|{_PART}(?:{_S}{_LINK}{{0,2}}{_PART}){{0,4}})"
 _SURE_WAYS = (
-    r"(?:calle|avenida|avinguda|carrer|rúa|passeig|plaça|paseo|glorieta|travesía|callejón|bulevar|rambla|pasaje)\b"
+    r"(?:calle|avenida|avinguda|carrer|rúa|passeig|plaça|paseo|glorieta|travesía|callejón|bulevar|rambla|pasaje|pasadizo)\b"
     r"|c/\.?|(?:avda|avd|av|pza|plza|pso|ctra|cno|urb|bv|bvd|bvar|blvd|pje|trav|rda)\b\.?|p\.?º"
 )
 _OTHER_WAYS = (
-    r"(?:plaza|camino|carretera|ronda|vía|cuesta|urbanización|pol[ií]gono"
+    r"(?:plaza|camino|carretera|ronda|v[ií]a|vial|alameda|cañada|cuesta|urbanización|pol[ií]gono"
     r"(?: industrial)?|barrio|ruta|boulevard)\b|(?:c|cl|pl)\."
 )
 _FRENCH_WAYS = r"rue|avenue|av\.|boulevard|bd\.?|place|impasse|allée|chemin|quai|cours|route|square|passage"
@@ -55,6 +55,10 @@ _ANNOUNCED = re.compile(
     r"|oficina|local\b|notifica|address|at\b|demeur|habit|sis)"
 )
 _POSTCODE_FOLLOWS = re.compile(r"[^\n;]{0,30}\b\d{5}\b")
+_RESIDENCE = re.compile(
+    rf"(?i:\b(?:domicili\w+(?: \w+)?|sit[ao]|resid\w+) en|\b(?:domicilio|direcci[oó]n):){_S}"
+    rf"(?P<street>(?P<name>{_NAME}){_NUMBER})"
+)
 _FLOOR = re.compile(
     r"(?:[,. -]{0,3}(?:\d{1,2}\.?[ºª°]|(?i:piso|planta|puerta|portal|esc\."
     r"|local|nave|dpto\.?|depto\.?|oficina|suite|ste\.|apt\.?"
@@ -92,6 +96,7 @@ def _streets(text: str, tagged: Iterable[tuple[int, int]]) -> Iterator[tuple[int
     for pattern in _PATTERNS:
         for found in pattern.finditer(text):
             yield found.start(), found.end(), found.span("name")
+    yield from ((*found.span("street"), found.span("name")) for found in _RESIDENCE.finditer(text))
     for start, end in tagged:
         is_announced = _ANNOUNCED.search(text, max(0, start - 50), start)
         if end - start < 4 or not (is_announced or _POSTCODE_FOLLOWS.match(text, end)):

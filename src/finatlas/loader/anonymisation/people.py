@@ -168,6 +168,10 @@ def _opens_name(reading: Reading, at: int) -> bool:
         return True
     if reading.is_only_a_name(at) and reading.precedes(_WEAK_TITLE, at):
         return True
+    if "g" in kind and "p" not in kind and after == at + 1 and reading.is_listed(after):  # Blanca León
+        pair = {reading.key(at), reading.key(after)}
+        if pair <= listed("names_es") and pair.isdisjoint(MONTHS) and "s" not in kind:
+            return True
     is_given = "g" in kind and "w" not in kind and not ("p" in kind and "p" in reading.kind(after))
     return is_given and reading.is_only_a_name(after) and (reading.is_listed(after) or after == at + 1)
 
