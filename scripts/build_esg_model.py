@@ -1,6 +1,6 @@
 """Rebuild the classifier of ESG sentences: python scripts/build_esg_model.py SHARED [--split-into FOLDER]
 
-SHARED holds data/documents and data/labelled/esg_esgbert. The first run encodes some 70,000 texts, which takes five
+SHARED holds data/documents and data/labelled/esg_esgbert. The first run encodes some 75,000 texts, which takes five
 minutes of one core; their vectors are then kept in the download cache. With --split-into it builds nothing,
 and writes the labelled sentences as files for `finatlas train esg` and `evaluate esg`.
 """
@@ -71,22 +71,24 @@ class Material:
         rough = train_linear(
             texts, targets_of(self.esgbert, PILLARS), list(PILLARS), bag=learn_bag(texts, letters=7), balance=1
         )
-        chance = 0.04 + 0.4 * rough.probabilities(reports["text"]).max(1) ** 2
+        chance = 0.015 + 0.4 * rough.probabilities(reports["text"]).max(1) ** 2
         drawn = pl.col("opening").str.to_integer(base=16) / 2**32 < pl.Series(chance)
         return pl.col("file").str.contains(r"^(esg|es-annual|es-interim|fr-annual)/") | drawn
 
     @cached_property
     def _sentences(self) -> pl.DataFrame:
-        files = pl.concat(read_pointers(path)["file"] for path in OWN_LABELS.glob("*.tsv")).unique()
-        return read_sentences(self.shared / "data" / "documents", files).drop_nulls("language")
+        folder = self.shared / "data" / "documents"
+        files = {file for path in OWN_LABELS.glob("*.tsv") for file in read_pointers(path)["file"]}
+        files |= {path.relative_to(folder).as_posix() for path in folder.glob("uk-annual-text/*.txt")}
+        return read_sentences(folder, files).drop_nulls("language")
 
     @cached_property
     def _reports(self) -> pl.DataFrame:
         """No sentence that begins or ends as a held-out one does, and no report that only held-out ones point into."""
-        files = read_pointers(OWN_LABELS / "training.tsv")["file"]
         held_out = pl.concat([read_pointers(OWN_LABELS / "held_out.tsv"), with_pointers(self.held_out)], how="diagonal")
         alike = (pl.col(end).is_in(held_out[end].implode()) for end in ("opening", "ending"))
-        return self._sentences.filter(pl.col("file").is_in(files.implode()), ~pl.any_horizontal(alike))
+        unseen = set(held_out["file"]) - set(read_pointers(OWN_LABELS / "training.tsv")["file"])
+        return self._sentences.filter(~pl.col("file").is_in(unseen), ~pl.any_horizontal(alike))
 
 
 def cached_vectors(texts: pl.Series) -> np.ndarray:

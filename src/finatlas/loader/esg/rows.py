@@ -44,8 +44,8 @@ def read_sentence_rows(paths: Iterable[Path]) -> list[Row]:
 
 
 def text_of(row: Row) -> str:
-    """With single spaces, as the sentences of documents have."""
-    return " ".join((row.get("text", row.get("sentence")) or "").split())
+    """With single spaces, as the sentences of documents have, and without the half characters that JSON allows."""
+    return " ".join((row.get("text", row.get("sentence")) or "").encode(errors="replace").decode().split())
 
 
 def flag_rows(rows: Sequence[Row], model: Path | None = None) -> list[Row]:

@@ -26,7 +26,7 @@ _SHARPNESS, _WORDS_SHARE, _CONSTANT, _RIDGE = 2, 0.7, 0.3, 0.6
 _LOGITS = 8  # for each unit of the teacher's margin
 _NEIGHBOURS = {2: 1.9, 12: 3.3}  # logits for the share of ESG sentences among so many on either side
 # Macro F1 weighs yes and no alike, while few sentences have any one pillar.
-_LEANING = np.array([0.6, 0.3, 0.6, 0.0], np.float32)
+_LEANING = np.array([0.8, 0.5, 0.8, 0.0], np.float32)
 
 
 @dataclass(frozen=True)
