@@ -87,16 +87,17 @@ def test_adding_the_same_files_builds_nothing(small):
     assert small.workspace.catalogue().generation == before
 
 
-@pytest.mark.parametrize("stage", ["Reading documents", "Importing the graph", "Finding communities"])
+@pytest.mark.parametrize("stage", ["Reading documents", "Choosing terms", "Importing the graph", "Indexing"])
 def test_a_killed_add_leaves_the_last_graph_and_its_decisions(small, stage):
     before = graph_of(small)
     command = [*COMMAND, "add", str(LATER), "--workspace", str(small.workspace.folder)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as adding:
         assert any(stage in line for line in adding.stderr)
-        time.sleep(0.3)
+        time.sleep(0.05 if stage == "Indexing" else 0.3)
         workers = [child for child in psutil.Process(adding.pid).children() if "python" in child.name()]
         adding.kill()
-    assert LATER.name not in small.documents()["name"]
+    assert LATER.name not in Atlas(small.workspace.folder).documents()["name"]
+    assert len(list(small.workspace.generations.iterdir())) == 1
     assert graph_of(small) == before
     assert len(servers(small)) == 1
     deadline = time.monotonic() + 30
@@ -147,16 +148,16 @@ def test_a_second_writer_waits_and_readers_are_served_throughout(small):
 def test_review_decisions_are_recounted_by_apply_and_a_built_rename_can_be_undone(small):
     kept, merged = (small.term(term) for term in ("riesgo de crédito", "riesgo de mercado"))
     small.review.merge([merged["id"]], into=kept["id"])
-    small.review.reject(["tasa de morosidad"])
-    renamed = small.review.rename(kept["id"], "riesgo crediticio")
+    renamed = small.review.rename("tasa de morosidad", "mora")
+    small.review.reject(["mora"])
     assert len(small.pending()) == 2
     small.apply()
     assert small.pending() == []
     assert small.term("riesgo de mercado")["frequency"] == kept["frequency"] + merged["frequency"]
-    query = "MATCH (t:Term {label: 'tasa de morosidad'}) RETURN t.status AS status, COUNT { (t)--() } AS links"
+    query = "MATCH (t:Term {label: 'mora'}) RETURN t.status AS status, COUNT { (t)--() } AS links"
     assert small.console.run(query).rows == [{"status": "rejected", "links": 0}]
     small.undo(renamed)
-    assert small.term(kept["id"])["term"] == "riesgo de crédito"
+    assert small.terms(status="rejected")["term"].to_list() == ["tasa de morosidad"]
 
 
 def test_a_moved_copy_opens_and_a_server_of_ones_own_gets_the_same_graph(small, tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from finatlas import __version__
 from finatlas.errors import FinatlasError, WrongCall
+from finatlas.graph.generations import discard_old_generations
 from finatlas.graph.publishing import Publisher
 from finatlas.loader.corpus import Corpus, StoredDocument
 from finatlas.loader.extractors import folder_version
@@ -49,12 +50,9 @@ class Update:
             self.workspace.commit(Catalogue(entries, current))
             return False
         if documents:
-            from finatlas.loader.assembly import assemble_graph
-
             corpus = Corpus(documents, self.workspace.cache, decisions, self.models, self.settings.minimum_count)
-            tables = assemble_graph(corpus, self.progress)
             catalogue = Catalogue(entries, Generation(secrets.token_hex(6), fingerprint, last_decision, server))
-            self.publisher.publish(catalogue, tables, corpus.paragraphs, in_force(decisions, "community"))
+            self.publisher.publish(catalogue, corpus)
         elif current:
             self.publisher.publish_nothing()
         self.workspace.save_settings(self.settings)
@@ -106,7 +104,7 @@ def updating(
         try:
             yield update
         finally:
-            update.publisher.discard_old_generations()
+            discard_old_generations(workspace)
 
 
 def pseudonymiser_of(workspace: Workspace, settings: Settings) -> "Pseudonymiser | None":

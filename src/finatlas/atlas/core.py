@@ -13,6 +13,7 @@ import polars as pl
 
 from finatlas.atlas.networks import Networks
 from finatlas.errors import NotFound, WrongCall
+from finatlas.graph.generations import recover
 from finatlas.network.statistics import Statistics, describe
 from finatlas.progress import Progress, silent
 from finatlas.queries import neighbourhoods
@@ -94,6 +95,7 @@ class Atlas:
         self.progress = progress
         self.graph = Graph(self.workspace, progress)
         self._networks = Networks(self.workspace)
+        recover(self.workspace)
 
     if not TYPE_CHECKING:
 

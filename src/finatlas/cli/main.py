@@ -100,7 +100,7 @@ class _Messages(logging.Handler):
 
 
 def main() -> None:
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     log = logging.getLogger("finatlas")
     log.setLevel(logging.INFO)
     log.addHandler(_Messages())

@@ -86,10 +86,11 @@ def status(atlas: Atlas, start: bool, output_format: str) -> None:
 def stop(workspace: Path | None) -> None:
     """Stop the workspace's dashboard and database."""
     from finatlas.dashboard.server import stop_dashboards
+    from finatlas.graph.generations import recover
     from finatlas.graph.server import ManagedServer
     from finatlas.workspace.folder import Workspace
 
-    folder = Workspace(workspace)
+    recover(folder := Workspace(workspace))
     stopped = {"dashboard": stop_dashboards(folder), "database": ManagedServer(folder).stop()}
     names = " and the ".join(name for name, was_running in stopped.items() if was_running)
     say(f"Stopped the {names}." if names else "Nothing was running.", result=True)

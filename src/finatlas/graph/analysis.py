@@ -9,27 +9,17 @@ import polars as pl
 from scipy import sparse
 
 from finatlas.graph.connection import Connection
-from finatlas.loader.graph_tables import GraphTables
 from finatlas.network.centrality import eigenvector_centrality
 
 if TYPE_CHECKING:
     from graphdatascience import GraphDataScience
-    from neo4j import Session
 
-# Projected from lists rather than from the store: node order, which steers Leiden, is then the same on any server.
+# Projected from lists rather than from the store: node order, which steers Leiden, is then the same on any server,
+# and it can run before the store exists.
 _PROJECT = """
 UNWIND range(0, size($start) - 1) AS i
 RETURN gds.graph.project($name, $start[i], $end[i], {relationshipProperties: {weight: $weight[i]}},
                          {undirectedRelationshipTypes: ['*'], readConcurrency: 1})
-"""
-# Terms are matched by scanning them, since staged ones have no index.
-_WRITE_CENTRALITY = "MATCH (t:{0}Term) SET t.eigenvector = $eigenvector[t.id]"
-_WRITE_COMMUNITIES = """
-UNWIND $communities AS row CREATE (c:{0}Community) SET c = row
-WITH collect(c) AS communities
-MATCH (t:{0}Term) WITH t, communities, $places[t.id] AS place WHERE place IS NOT NULL
-WITH t, communities[place[0]] AS c, place[1] AS rank
-CREATE (t)-[:IN_COMMUNITY {{rank: rank}}]->(c)
 """
 _COLUMNS = pl.Schema({"term": pl.UInt32(), "group": pl.Int64(), "eigenvector": pl.Float64()})
 
@@ -43,16 +33,6 @@ def analyse(connection: Connection, terms: pl.DataFrame, edges: pl.DataFrame) ->
     )
     languages = edges.with_columns(language=terms["language"].gather(edges["start"])).partition_by("language")
     return pl.concat([_COLUMNS.to_frame(), *(_analyse_language(gds, part) for part in languages)])
-
-
-def write_analysis(session: "Session", prefix: str, terms: pl.DataFrame, communities: pl.DataFrame) -> GraphTables:
-    """Write to the terms whose label has this `prefix`. Returns the nodes and relationships that it added."""
-    communities, members = communities.drop("leaders"), terms.drop_nulls("community")
-    number = {key: row for row, key in enumerate(communities["id"])}
-    places = {key: [number[community], rank] for key, community, rank in members["id", "community", "rank"].iter_rows()}
-    session.run(_WRITE_CENTRALITY.format(prefix), eigenvector=dict(terms["id", "eigenvector"].iter_rows())).consume()
-    session.run(_WRITE_COMMUNITIES.format(prefix), communities=communities.to_dicts(), places=places).consume()
-    return GraphTables({"Community": communities}, {("Term", "IN_COMMUNITY", "Community"): members.select("rank")})
 
 
 def resolution(terms: int) -> float:

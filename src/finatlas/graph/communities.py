@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
+from finatlas.loader.graph_tables import GraphTables
 from finatlas.workspace.decisions import Decision
 
 LEADERS = 30  # the terms by which a renamed community is known again
@@ -28,6 +29,15 @@ def rank_members(terms: pl.DataFrame, edges: pl.DataFrame, groups: pl.DataFrame)
         .drop("group", "strength")
         .sort("term")
     )
+
+
+def add_communities(tables: GraphTables, terms: pl.DataFrame, decisions: Iterable[Decision]) -> None:
+    """`terms` comes from `rank_members`."""
+    communities = describe_communities(terms, decisions).drop("leaders").with_row_index("key")
+    members = terms.join(communities["id", "key"], left_on="community", right_on="id", maintain_order="left")
+    tables.nodes["Term"] = tables.nodes["Term"].with_columns(terms["eigenvector"])
+    tables.nodes["Community"] = communities
+    tables.relationships["Term", "IN_COMMUNITY", "Community"] = members.select(start="term", end="key", rank="rank")
 
 
 def describe_communities(terms: pl.DataFrame, decisions: Iterable[Decision]) -> pl.DataFrame:

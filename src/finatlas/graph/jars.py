@@ -6,6 +6,7 @@ import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -48,7 +49,12 @@ class Jar:
         return Path("plugins" if self.artifact in _PLUGINS else "lib", f"{name}.jar")
 
     def matches(self, file: Path) -> bool:
-        return file.is_file() and hashlib.sha256(file.read_bytes()).hexdigest() == self.sha256
+        return file.is_file() and _checksum(file, file.stat().st_ctime_ns, file.stat().st_size) == self.sha256
+
+
+@cache
+def _checksum(file: Path, *_version: int) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 def locked_jars() -> list[Jar]:

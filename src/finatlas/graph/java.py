@@ -3,13 +3,12 @@
 import hashlib
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
-from finatlas.errors import DatabaseError
 from finatlas.progress import Progress
 from finatlas.workspace.files import replacing
 
@@ -21,7 +20,8 @@ _OPTIONS = (
     "-Djava.awt.headless=true",
     "-Duser.language=en",
     "-XX:+UseSerialGC",  # the least memory, and no threads that compete with the work
-    "-XX:TieredStopAtLevel=1",  # both programs live too briefly, or idle too much, to repay the second compiler
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UseTransparentHugePages",  # only on Linux
     "-XX:-UsePerfData",
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",  # the jars have just been checked against the lock
@@ -32,8 +32,11 @@ _OPTIONS = (
 )
 
 
-def launch(program: str, arguments: list[str], jars: Path, home: Path, heap_megabytes: int) -> subprocess.Popen[bytes]:
+def launch(
+    program: str, arguments: list[str], jars: Path, home: Path, heap_megabytes: int, *, is_large: bool
+) -> subprocess.Popen[bytes]:
     """Start it in `home`, writing to `output(home)`. It outlives the caller and ignores the terminal's Ctrl-C."""
+    compilers = f"-XX:TieredStopAtLevel={4 if is_large else 1}"  # only much work repays the second
     archive = _archive(jars)
     classes = f"-XX:SharedArchiveFile={archive}" if archive.exists() else f"-XX:DumpLoadedClassList={program}.classes"
     # The server would take the user's NEO4J_ variables, meant for a server of their own, for its settings.
@@ -41,7 +44,7 @@ def launch(program: str, arguments: list[str], jars: Path, home: Path, heap_mega
     detached = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     with output(home).open("wb") as log:
         return subprocess.Popen(
-            [*_java(jars), classes, f"-Xmx{heap_megabytes}m", program, *arguments],
+            [*_java(jars), classes, compilers, f"-Xmx{heap_megabytes}m", program, *arguments],
             cwd=home,
             env=environment | {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf")},
             stdin=subprocess.DEVNULL,
@@ -52,14 +55,9 @@ def launch(program: str, arguments: list[str], jars: Path, home: Path, heap_mega
         )
 
 
-def administer(arguments: list[str], jars: Path, home: Path, heap_megabytes: int) -> None:
-    if launch(ADMIN, arguments, jars, home, heap_megabytes).wait():
-        raise DatabaseError(f"Neo4j's `{' '.join(arguments[:2])}` failed: {last_words(home)}")
-
-
 def archive_classes(jars: Path, home: Path, progress: Progress) -> None:
-    """Once for each machine, keep the classes that the programs in `home` loaded: it halves every later start."""
-    archive, lists = _archive(jars), sorted(home.glob("*.classes"))
+    """Once for each machine, keep the classes that the programs under `home` loaded: it halves every later start."""
+    archive, lists = _archive(jars), sorted(home.glob("*/*.classes"))
     if archive.exists() or not lists or not os.access(jars, os.W_OK):
         return
     progress("Preparing quicker starts, once")
@@ -104,10 +102,10 @@ def last_words(home: Path) -> str:
     return (causes[-1] if causes else telling[0])[:300]
 
 
-def programs_in(folder: Path) -> Iterator[psutil.Process]:
+def programs_in(folder: Path, programs: Collection[str] = (SERVER, ADMIN, "-Xshare:dump")) -> Iterator[psutil.Process]:
     """Neo4j programs at work under `folder`. The working directory follows a move, and is not shared by a copy."""
     for process in psutil.process_iter():
         with suppress(psutil.Error):
-            is_ours = process.name().startswith("java") and {SERVER, ADMIN, "-Xshare:dump"} & set(process.cmdline())
+            is_ours = process.name().startswith("java") and not set(programs).isdisjoint(process.cmdline())
             if is_ours and Path(process.cwd()).is_relative_to(folder):
                 yield process

@@ -1,33 +1,34 @@
 """Make a new generation the current one, so that a failure at any point leaves the last graph whole."""
 
 import json
+import secrets
 import shutil
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 
 import polars as pl
 
 from finatlas.graph import java, staging
-from finatlas.graph.analysis import analyse, write_analysis
-from finatlas.graph.communities import describe_communities, rank_members
-from finatlas.graph.connection import Address, Connection, own_server
+from finatlas.graph.analysis import analyse
+from finatlas.graph.communities import add_communities, rank_members
+from finatlas.graph.connection import Address, own_server
+from finatlas.graph.generations import discard_old_generations
 from finatlas.graph.importing import empty_list_repairs, import_files, write_import_files
-from finatlas.graph.jars import fetch_jars, jar_folder
+from finatlas.graph.jars import fetch_jars
 from finatlas.graph.schema import create_indexes, outline
 from finatlas.graph.server import ManagedServer
 from finatlas.graph.snapshot import Snapshot
+from finatlas.graph.starting import starting
 from finatlas.graph.text_search import TextSearch
+from finatlas.loader.corpus import Corpus
 from finatlas.loader.graph_tables import GraphTables
 from finatlas.progress import Progress
 from finatlas.workspace.catalogue import Catalogue
-from finatlas.workspace.decisions import Decision
 from finatlas.workspace.folder import Workspace
-from finatlas.workspace.processes import end
-
-Finish = Callable[[Connection, str], None]  # runs GDS once the tables are loaded, under labels with this prefix
+from finatlas.workspace.processes import free_port
 
 
 class Publisher:
@@ -40,7 +41,7 @@ class Publisher:
 
     def check(self) -> None:
         """Fail now, rather than after reading every document, if there is no server to publish to."""
-        self.discard_old_generations()
+        discard_old_generations(self.workspace)
         if self.own is None:
             fetch_jars(self.progress)
             return
@@ -56,91 +57,89 @@ class Publisher:
         with self.own.connect() as connection:
             return connection.session.run("MATCH (w:Workspace) RETURN w.generation").value() == [generation]
 
-    def publish(
-        self, catalogue: Catalogue, tables: GraphTables, paragraphs: pl.DataFrame, names: Sequence[Decision]
-    ) -> None:
-        """`tables` is emptied on the way, to free its memory for Java. `names` are those given to communities."""
+    def publish(self, catalogue: Catalogue, corpus: Corpus) -> None:
         assert catalogue.generation is not None
-        generation = catalogue.generation.name
-        edges = tables.relationships["Term", "CO_OCCURS", "Term"]["start", "end", "weight"]
-        finish = partial(self._finish, generation, Snapshot.of(tables, paragraphs), edges, outline(tables), names)
-        TextSearch(self.workspace.generations / generation).save(tables.nodes["Paragraph"]["text"])
-        tables.nodes = {"Workspace": self._mark(generation), **tables.nodes}
+        folder = self.workspace.generations / catalogue.generation.name
+        tables = self._build(corpus, folder)
+        tables.nodes = {"Workspace": self._mark(folder.name), **tables.nodes}
         if self.own:
-            self._publish_to_own(self.own, catalogue, tables, finish)
+            self._publish_to_own(self.own, catalogue, tables)
         else:
-            repairs = empty_list_repairs(tables)
-            self._import(generation, tables)
-            self._go_live(generation, catalogue, repairs, finish)
-            java.archive_classes(jar_folder(), self.server.home(generation), self.progress)
+            self._publish_to_managed(folder.name, catalogue, tables)
+            java.archive_classes(fetch_jars(), folder, self.progress)
 
     def publish_nothing(self) -> None:
         """Empty the graph, when the last document has been removed."""
         if self.own:
-            self._publish_to_own(self.own, Catalogue(), GraphTables({"Workspace": self._mark("")}), lambda *_: None)
+            self._publish_to_own(self.own, Catalogue(), GraphTables({"Workspace": self._mark("")}))
         else:
             self.workspace.commit(Catalogue())
             self.server.stop()
 
-    def discard_old_generations(self) -> None:
-        """And any Java process that a killed build left at work in them."""
-        current = self.workspace.catalogue().generation
-        for folder in self.workspace.generations.iterdir():
-            if current is None or folder.name != current.name:
-                for process in java.programs_in(folder):
-                    end(process, patience=0)
-                shutil.rmtree(folder, ignore_errors=True)
+    def _build(self, corpus: Corpus, folder: Path) -> GraphTables:
+        """The corpus stage, with GDS at work on the term network beside it. It saves what lies beside the store."""
+        from finatlas.loader.assembly import assemble_graph
+
+        network: Future[tuple[pl.DataFrame, pl.DataFrame]] = Future()
+
+        def hand_over(tables: GraphTables) -> None:
+            terms, edges = tables.nodes["Term"], tables.relationships["Term", "CO_OCCURS", "Term"]
+            import_module("graphdatascience")  # here, since libraries may not be imported from two threads at once
+            network.set_result((terms.rename({"key": "term"}), edges["start", "end", "weight"]))
+
+        def analyse_terms(address: Callable[[], Address]) -> pl.DataFrame:
+            terms, edges = network.result()
+            with address().connect() as connection:
+                return rank_members(terms, edges, analyse(connection, terms, edges))
+
+        with ThreadPoolExecutor(1) as beside, self._server_for_gds(folder / "analysis") as address:
+            analysed = beside.submit(analyse_terms, address)
+            try:
+                tables = assemble_graph(corpus, self.progress, hand_over)
+            finally:
+                network.cancel()
+            self.progress("Finding communities")
+            TextSearch(folder).save(tables.nodes["Paragraph"]["text"])
+            terms = analysed.result()
+        add_communities(tables, terms, corpus.decisions("community"))
+        Snapshot.of(tables, terms, corpus.paragraphs).save(folder / "network")
+        (folder / "schema.json").write_text(json.dumps(outline(tables)), encoding="utf-8")
+        return tables
+
+    @contextmanager
+    def _server_for_gds(self, home: Path) -> Iterator[Callable[[], Address]]:
+        """The user's own, or else an empty one that starts meanwhile and leaves the readers' server alone."""
+        if own := self.own:
+            yield lambda: own
+            return
+        with starting(home, fetch_jars(self.progress), free_port(), secrets.token_hex(16)) as server:
+            yield server.wait
+        shutil.rmtree(home / "data", ignore_errors=True)
 
     def _mark(self, generation: str) -> pl.DataFrame:
         return pl.DataFrame({"key": [0], "id": [self.workspace_id], "generation": [generation]})
 
-    def _import(self, generation: str, tables: GraphTables) -> None:
+    def _publish_to_managed(self, generation: str, catalogue: Catalogue, tables: GraphTables) -> None:
         self.progress("Importing the graph")
         home = self.server.home(generation)
-        files = write_import_files(tables, home)
-        tables.nodes.clear()
+        files, repairs = write_import_files(tables, home), empty_list_repairs(tables)
+        tables.nodes.clear()  # which frees their memory for Java
         tables.relationships.clear()
-        with ThreadPoolExecutor(1) as beside:
-            beside.submit(import_module, "graphdatascience")  # a second that would otherwise come later
-            import_files(files, fetch_jars(self.progress), home)
-
-    def _go_live(self, generation: str, catalogue: Catalogue, repairs: list[str], finish: Finish) -> None:
+        import_files(files, fetch_jars(self.progress), home)
         self.progress("Starting the database")
-        with self.server.switching_to(generation) as address, address.connect() as first, address.connect() as second:
-            with ThreadPoolExecutor(1) as beside:
-                indexed = beside.submit(create_indexes, second.session)
-                finish(first, "")
-                for statement in repairs:
-                    first.session.run(statement).consume()
-                indexed.result()
+        with self.server.switching_to(generation) as address, address.connect() as connection:
+            self.progress("Indexing")
+            for statement in repairs:
+                connection.session.run(statement).consume()
+            create_indexes(connection.session)
             self.workspace.commit(catalogue)
 
-    def _publish_to_own(self, own: Address, catalogue: Catalogue, tables: GraphTables, finish: Finish) -> None:
+    def _publish_to_own(self, own: Address, catalogue: Catalogue, tables: GraphTables) -> None:
         with own.connect() as connection:
-            staging.check_ownership(connection.session, own, self.workspace_id)  # the build took time
+            staging.check_ownership(connection.session, own, self.workspace_id)  # again, since the build took time
             staging.stage(connection.session, tables, self.progress)
-            finish(connection, staging.STAGED)
             staging.swap(connection.session)
             self.workspace.commit(catalogue)
             create_indexes(connection.session)
             staging.clear_away(connection.session)
         self.server.stop()
-
-    def _finish(
-        self,
-        generation: str,
-        snapshot: Snapshot,
-        edges: pl.DataFrame,
-        patterns: list[dict],
-        names: Sequence[Decision],
-        connection: Connection,
-        prefix: str,
-    ) -> None:
-        self.progress("Finding communities")
-        terms = rank_members(snapshot.terms, edges, analyse(connection, snapshot.terms, edges))
-        added = write_analysis(connection.session, prefix, terms, describe_communities(terms, names))
-        folder = self.workspace.generations / generation
-        replace(snapshot, terms=terms).save(folder / "network")
-        for pattern in patterns:
-            pattern["properties"] += ["eigenvector"] * (pattern["pattern"] == "(:Term)")
-        (folder / "schema.json").write_text(json.dumps(patterns + outline(added)), encoding="utf-8")

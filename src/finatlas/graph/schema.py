@@ -38,7 +38,7 @@ class Numbered:
 
     def relationships(self) -> Iterator[tuple[str, pl.DataFrame]]:
         """Each type with `start`, `end` and its properties. A type comes once for each pair of labels."""
-        for (start, kind, end), rows in self.tables.relationships.items():
+        for (start, kind, end), rows in sorted(self.tables.relationships.items(), key=lambda item: len(item[1])):
             if len(rows):
                 ends = pl.DataFrame(
                     {"start": self._numbers(start, rows["start"]), "end": self._numbers(end, rows["end"])}
@@ -77,10 +77,12 @@ def outline(tables: GraphTables) -> list[dict[str, Any]]:
 
 
 def create_indexes(session: "Session") -> None:
+    # Indexes fill in the background, so they go first. Each constraint waits for its own.
+    with session.begin_transaction() as transaction:
+        transaction.run(_FULL_TEXT)
+        for label, key in _LOOKUPS:
+            transaction.run(f"CREATE INDEX {label.lower()}_{key} IF NOT EXISTS FOR (n:{label}) ON (n.{key})")
     for label, key in _UNIQUE:
         rule = f"FOR (n:{label}) REQUIRE n.{key} IS UNIQUE"
         session.run(f"CREATE CONSTRAINT {label.lower()}_{key} IF NOT EXISTS {rule}").consume()
-    for label, key in _LOOKUPS:
-        session.run(f"CREATE INDEX {label.lower()}_{key} IF NOT EXISTS FOR (n:{label}) ON (n.{key})").consume()
-    session.run(_FULL_TEXT).consume()
     session.run("CALL db.awaitIndexes(3600)").consume()

@@ -48,13 +48,11 @@ class Snapshot:
         return cls(documents, paragraphs, terms, translations, mentions, adjacency)
 
     @classmethod
-    def of(cls, tables: GraphTables, paragraphs: pl.DataFrame) -> "Snapshot":
-        """Before GDS has run: `terms` still lacks what it adds."""
+    def of(cls, tables: GraphTables, terms: pl.DataFrame, paragraphs: pl.DataFrame) -> "Snapshot":
         from finatlas.loader.cooccurrence import mention_matrix
         from finatlas.network.association import symmetric
 
         spellings = pl.concat_list("label", "forms").list.join("|")
-        terms = tables.nodes["Term"].rename({"key": "term"})
         terms = terms.with_columns(folded=fold_column(pl.concat_str(pl.lit("|"), spellings, pl.lit("|"))))
         mentions = tables.relationships["Paragraph", "MENTIONS", "Term"].rename({"start": "paragraph"})
         edges = tables.relationships["Term", "CO_OCCURS", "Term"]

@@ -11,7 +11,7 @@ from finatlas.progress import Progress
 if TYPE_CHECKING:
     from neo4j import Session
 
-STAGED = "Staged"  # before a label, until the swap
+_STAGED = "Staged"  # before a label, until the swap
 _RETIRED = "Retired"
 _BATCH = 10_000
 LABELS = (
@@ -30,7 +30,7 @@ LABELS = (
 
 def check_ownership(session: "Session", address: Address, workspace_id: str) -> None:
     """Refuse a database that holds anything but this workspace's graph, or that lacks GDS."""
-    owners = session.run(f"MATCH (mark:Workspace|{STAGED}Workspace) RETURN DISTINCT mark.id").value()
+    owners = session.run(f"MATCH (mark:Workspace|{_STAGED}Workspace) RETURN DISTINCT mark.id").value()
     if owners != [workspace_id] and session.run("MATCH (n) RETURN 1 LIMIT 1").value():
         raise DatabaseError(
             f"The database at {address.uri} is not empty, and what it holds is not this workspace's graph, so nothing "
@@ -46,7 +46,7 @@ def stage(session: "Session", tables: GraphTables, progress: Progress) -> None:
     total = sum(map(len, (*tables.nodes.values(), *tables.relationships.values())))
     numbered, elements, done = Numbered(tables), [], 0
     for label, rows in numbered.nodes():
-        create = f"UNWIND $rows AS row CREATE (n:{STAGED}{label}) SET n = row RETURN collect(elementId(n))"
+        create = f"UNWIND $rows AS row CREATE (n:{_STAGED}{label}) SET n = row RETURN collect(elementId(n))"
         for batch in rows.drop("key").iter_slices(_BATCH):
             elements += session.run(create, rows=batch.to_dicts()).value()[0]
             progress("Sending the graph", done := done + len(batch), total)
@@ -66,12 +66,12 @@ def swap(session: "Session") -> None:
     with session.begin_transaction() as transaction:
         for label in LABELS:
             transaction.run(f"MATCH (n:{label}) REMOVE n:{label} SET n:{_RETIRED}{label}").consume()
-            transaction.run(f"MATCH (n:{STAGED}{label}) REMOVE n:{STAGED}{label} SET n:{label}").consume()
+            transaction.run(f"MATCH (n:{_STAGED}{label}) REMOVE n:{_STAGED}{label} SET n:{label}").consume()
 
 
 def clear_away(session: "Session") -> None:
     """Delete the retired graph, and what an interrupted run had staged. The mark goes last."""
     for labels in (LABELS[1:], LABELS[:1]):
-        leftover = "|".join(f"{prefix}{label}" for label in labels for prefix in (STAGED, _RETIRED))
+        leftover = "|".join(f"{prefix}{label}" for label in labels for prefix in (_STAGED, _RETIRED))
         session.run(f"MATCH (:{leftover})-[r]->() CALL (r) {{ DELETE r }} IN TRANSACTIONS OF {_BATCH} ROWS").consume()
         session.run(f"MATCH (n:{leftover}) CALL (n) {{ DETACH DELETE n }} IN TRANSACTIONS OF {_BATCH} ROWS").consume()

@@ -1,5 +1,6 @@
 """The corpus stage: every table of the graph, from the annotated documents."""
 
+from collections.abc import Callable
 from importlib import import_module
 
 import polars as pl
@@ -24,12 +25,16 @@ def paragraph_id(name: pl.Expr, position: pl.Expr) -> pl.Expr:
     return pl.concat_str(name, position, separator="#")
 
 
-def assemble_graph(corpus: Corpus, progress: Progress) -> GraphTables:
+def assemble_graph(
+    corpus: Corpus, progress: Progress, with_terms: Callable[[GraphTables], None] = lambda _: None
+) -> GraphTables:
+    """`with_terms` is called as soon as the tables have the terms and their edges."""
     tables = GraphTables()
     progress("Choosing terms")
     vocabulary = build_vocabulary(corpus)
     progress("Counting co-occurrences")
     _add_terms(corpus, vocabulary, tables)
+    with_terms(tables)
     for part, stage in _PARTS.items():
         progress(stage)
         import_module(f"finatlas.loader.{part}.assemble").assemble(corpus, vocabulary, tables)

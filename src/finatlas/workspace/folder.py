@@ -52,8 +52,11 @@ class Workspace:
         self._loaded: tuple[object, Catalogue] = (None, Catalogue())
         self.settings()  # refuses a newer format before anything else is read
 
+    def exists(self) -> bool:
+        return self._settings.exists()
+
     def settings(self) -> Settings:
-        if not self._settings.exists():
+        if not self.exists():
             return Settings()
         try:
             stored = json.loads(self._settings.read_text(encoding="utf-8"))
@@ -89,22 +92,25 @@ class Workspace:
 
     def create(self) -> None:
         parts = (self.records, self.models, self.cache, self.generations)
-        if not self._settings.exists() and any(part.exists() and any(part.iterdir()) for part in parts):
+        if not self.exists() and any(part.exists() and any(part.iterdir()) for part in parts):
             # Builds delete from these folders whatever they do not need.
             raise FinatlasError(f"{self.folder} holds files that are not a workspace's. Choose a new or empty folder.")
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
         self.run.mkdir(0o700, exist_ok=True)
         with FileLock(self.run / "create.lock"):
-            if not self._settings.exists():
+            if not self.exists():
                 self.save_settings(Settings())
         for part in parts:
             part.mkdir(0o700, exist_ok=True)
+
+    def writer_lock(self) -> FileLock:
+        return FileLock(self.run / "writer.lock")
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Admit one writer; a second one waits."""
         self.create()
-        lock = FileLock(self.run / "writer.lock")
+        lock = self.writer_lock()
         try:
             lock.acquire(timeout=0)
         except Timeout:

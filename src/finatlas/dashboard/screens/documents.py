@@ -73,7 +73,7 @@ def _table(session: Session) -> None:
     edited = st.data_editor(
         shown.select(pl.lit(False).alias("chosen"), pl.all()),
         key=key,
-        height=min(740, 38 + 35 * len(shown)),
+        height=min(740, 75 + 35 * len(shown)),
         hide_index=True,
         column_config=columns,
         disabled=("name", "guessed", "language", "pages"),
