@@ -17,6 +17,7 @@ import polars as pl
 from finatlas.loader.concepts.taxonomy import ESG, read_term_lists, shipped_scheme
 from finatlas.loader.encoder import encode
 from finatlas.loader.esg.classifier import LABELS, PILLARS, SHIPPED, WEIGHTS
+from finatlas.loader.esg.cues import Cues
 from finatlas.loader.terms.known import shipped_glossary
 from finatlas.training.bag_of_words import learn_bag, train_linear
 from finatlas.training.esg.distillation import Lessons
@@ -63,7 +64,14 @@ class Material:
         reports = reports.unique("opening", keep="first", maintain_order=True)
         reports = reports.unique("ending", keep="first", maintain_order=True)
         chosen = self._is_sampled(reports) & ~pl.col("text").is_in(self.labelled["text"].implode())
-        return Lessons(self.labelled["text"], reports.select("file", "text", chosen=chosen), terms, cached_vectors)
+        return Lessons(
+            labelled=self.labelled["text"],
+            from_esgbert=self.labelled["fold"].is_not_null().to_numpy(),
+            reports=reports.select("file", "text", chosen=chosen),
+            terms=terms,
+            cues=Cues((OWN_LABELS / "cues.txt").read_text(encoding="utf-8")),
+            encode=cached_vectors,
+        )
 
     def _is_sampled(self, reports: pl.DataFrame) -> pl.Expr:
         """Of English annual reports, filings and contracts, take few sentences, and rather those that seem ESG."""

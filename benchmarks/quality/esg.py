@@ -14,7 +14,7 @@ from scripts.build_esg_model import FOLDS, Material
 
 # The floor, and the published macro F1 on the test split of TF-IDF and of the best model.
 _ESGBERT = {"environmental": (0.92, 0.881, 0.958), "social": (0.84, 0.826, 0.896), "governance": (0.78, 0.802, 0.837)}
-_FOLDED = "five-fold, teacher and student both rebuilt; the settings were chosen on these folds"
+_FOLDED = "five-fold, teacher and student both rebuilt; the settings and some cues were chosen on these folds"
 _SAME_REPORTS = "model-labelled; watched during development; training saw other sentences of these reports"
 _OTHER_REPORTS = "model-labelled; from reports that training never saw; watched during development"
 

@@ -7,6 +7,7 @@ from finatlas.loader.document import Document
 from finatlas.loader.esg.annotate import annotate
 from finatlas.loader.esg.assemble import link_concepts
 from finatlas.loader.esg.classifier import LABELS, PILLARS, flags, score_sentences
+from finatlas.loader.esg.cues import Cues
 from finatlas.loader.reading.read import read_record
 from finatlas.training.esg.pointers import resolve, with_pointers
 
@@ -26,11 +27,16 @@ def found_in(text):
         ("Les salariés ont été formés à la prévention des accidents du travail.", "social"),
         ("The board reviewed compliance with the anti-bribery code.", "governance"),
         ("El consejo aprobó una política anticorrupción y un canal ético.", "governance"),
-        ("Le comité d'éthique contrôle le programme de lutte contre la corruption.", "governance"),
+        ("Le comité d'audit évalue le contrôle interne et le dispositif anticorruption.", "governance"),
     ],
 )
 def test_a_pillar_is_found_in_each_language(text, pillar):
     assert found_in(text) == {pillar, "sustainable"}
+
+
+def test_ethics_is_governance_and_may_be_social_too_as_in_esgbert():
+    found = found_in("Le comité d'éthique contrôle le programme de lutte contre la corruption.")
+    assert found - {"social"} == {"governance", "sustainable"}
 
 
 @pytest.mark.parametrize(
@@ -56,6 +62,22 @@ def test_a_score_depends_on_its_own_text_alone_and_a_pillar_is_a_factor():
     scores = score_sentences(texts)
     assert scores.head(20).equals(pl.concat(score_sentences([text]) for text in texts[:20]))
     assert scores.select((pl.col("sustainable") >= pl.max_horizontal(*PILLARS)).all()).item()
+
+
+@pytest.mark.parametrize(
+    ("text", "for_and_against"),
+    [
+        ("L’ÉTHIQUE, (recyclage) environment", [3, 0]),
+        ("ethique ethique", [1, 0]),
+        ("e\u0301thique recycled", [2, 0]),
+        ("The economic environment", [0, 1]),
+        ("Environments, bioéthique and upcycling", [0, 0]),
+        ("", [0, 0]),
+    ],
+)
+def test_different_cues_are_counted_by_whole_word_and_the_longest_wins(text, for_and_against):
+    cues = Cues("# for\nenvironment, recycl*\néthique\n# against\neconomic environment\n")
+    assert cues.features([text])[0, :-1].reshape(-1, 2).sum(0).tolist() == for_and_against
 
 
 def test_a_document_keeps_its_esg_sentences_only():

@@ -1,5 +1,6 @@
 """Which ESG factors a sentence speaks of."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -7,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from finatlas.errors import FinatlasError
-from finatlas.loader.bag_of_words import LinearModel, Texts
+from finatlas.loader.bag_of_words import LinearModel, Texts, model_arrays
+from finatlas.loader.esg.cues import CuedBag, Cues
 from finatlas.loader.transformer import Transformer, is_transformer, load_transformer
 
 # Each pillar's label, and its concept in the ESG taxonomy.
@@ -38,7 +40,11 @@ def load_student(folder: Path = SHIPPED) -> LinearModel:
 
 @cache
 def _load_student(path: Path, version: int) -> LinearModel:
-    return LinearModel.load(path)
+    model = LinearModel.load(path)
+    with model_arrays(path) as arrays:
+        if "cues" not in arrays:  # trained from scratch
+            return model
+        return replace(model, bag=CuedBag.of(model.bag, Cues(arrays["cues"].tobytes().decode())))
 
 
 def score_with(model: Model, texts: Texts) -> pl.DataFrame:

@@ -1,7 +1,7 @@
 """How the shipped classifier learns: a slow teacher labels report sentences, and the fast student copies it.
 
-The teacher is a kernel ridge regression on the multilingual encoder's vectors and on the words. The student is linear
-in words and pairs of words, and knows from the encoder which words mean alike, in any of the three languages.
+The teacher is a kernel ridge regression on the multilingual encoder's vectors, the words and the cues. The student is
+linear in words, pairs of words and cues, and knows from the encoder which words mean alike, in all three languages.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,8 +13,9 @@ import polars as pl
 from scipy import linalg, sparse
 from scipy.special import expit
 
-from finatlas.loader.bag_of_words import BagOfWords, LinearModel, look_up, split_words
-from finatlas.loader.esg.classifier import LABELS
+from finatlas.loader.bag_of_words import LinearModel, look_up, split_words
+from finatlas.loader.esg.classifier import LABELS, PILLARS
+from finatlas.loader.esg.cues import CuedBag, Cues
 from finatlas.training.bag_of_words import learn_bag
 from finatlas.training.esg.fitting import fit_weights
 
@@ -22,11 +23,12 @@ Encode = Callable[[pl.Series], np.ndarray]
 
 _LETTERS, _PAIRS, _DIMENSIONS = 8, 30_000, 128
 _C, _MEANING, _PAIR_SHARE = 12, 0.5, 0.5
-_SHARPNESS, _WORDS_SHARE, _CONSTANT, _RIDGE = 2, 0.7, 0.3, 0.6
+_SHARPNESS, _WORDS_SHARE, _CUE_SHARPNESS, _CONSTANT, _RIDGE = 2, 0.7, 0.12, 0.3, 1.5
+_SAME_SOURCE = 1.5  # how much more a label counts for sentences judged by the same rules
 _LOGITS = 8  # for each unit of the teacher's margin
 _NEIGHBOURS = {2: 1.9, 12: 3.3}  # logits for the share of ESG sentences among so many on either side
 # Macro F1 weighs yes and no alike, while few sentences have any one pillar.
-_LEANING = np.array([0.8, 0.5, 0.8, 0.0], np.float32)
+_LEANING = np.array([0.4, 0.4, 0.6, 0.2], np.float32)
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,10 @@ class Lessons:
     """All that the student learns from but the labels, so that each fold of a cross-validation shares it."""
 
     labelled: pl.Series
+    from_esgbert: np.ndarray  # for each of them
     reports: pl.DataFrame  # `file` and `text`, in reading order; the teacher labels those that are `chosen`
     terms: pl.Series  # for words that the reports lack
+    cues: Cues
     encode: Encode
 
     def teach(self, *variants: np.ndarray) -> list[LinearModel]:
@@ -50,15 +54,22 @@ class Lessons:
         return LinearModel(self.bag, list(LABELS), weights, bias + _LEANING)
 
     def _teachers_margins(self, targets: np.ndarray) -> np.ndarray:
+        """The teacher judges the pillars rather as ESGBERT does, and `sustainable` rather as the other labels do."""
         size, words = len(self.labelled), learn_bag(self._texts, letters=7, max_pairs=0).transform(self._texts)
+        cues = self.cues.features(self._texts)
+        squares = (cues**2).sum(1)
 
         def likeness(start: int, end: int) -> Iterator[np.ndarray]:
             """The kernel between those texts and the labelled ones, a few rows at a time."""
             for rows in (slice(row, min(row + 1000, end)) for row in range(start, end, 1000)):
                 meaning = np.exp(_SHARPNESS * (self._vectors[rows] @ self._vectors[:size].T - 1))
-                yield meaning + _WORDS_SHARE * (words[rows] @ words[:size].T).toarray() + _CONSTANT
+                cued = np.exp(_CUE_SHARPNESS * (2 * cues[rows] @ cues[:size].T - squares[rows, None] - squares[:size]))
+                yield meaning + cued + _WORDS_SHARE * (words[rows] @ words[:size].T).toarray() + _CONSTANT
 
-        weights = _kernel_weights(np.vstack(list(likeness(0, size))), targets)
+        kernel, source = np.vstack(list(likeness(0, size))), self.from_esgbert[:, None]
+        kernel[source == source.T] *= _SAME_SOURCE
+        weights = _kernel_weights(kernel, targets)
+        weights[source == np.resize([label in PILLARS for label in LABELS], targets.shape[1])] *= _SAME_SOURCE
         return np.vstack([block @ weights for block in likeness(size, len(self._texts))])
 
     def _pull_of_neighbours(self, scores: np.ndarray) -> np.ndarray:
@@ -76,10 +87,11 @@ class Lessons:
         return pl.concat([self.labelled, self.reports.filter("chosen")["text"]])
 
     @cached_property
-    def bag(self) -> BagOfWords:
+    def bag(self) -> CuedBag:
         bag = learn_bag(pl.concat([self._texts, self.terms, self.terms]), letters=_LETTERS, max_pairs=_PAIRS)
         # At full weight, pairs drown the one word that gives a long sentence its topic.
-        return replace(bag, idf=np.concatenate([bag.idf[: len(bag.words)], _PAIR_SHARE * bag.idf[len(bag.words) :]]))
+        idf = np.concatenate([bag.idf[: len(bag.words)], _PAIR_SHARE * bag.idf[len(bag.words) :]])
+        return CuedBag.of(replace(bag, idf=idf), self.cues)
 
     @cached_property
     def _features(self) -> sparse.csr_array:

@@ -1,5 +1,6 @@
 """Teach the fast classifier the user's own examples."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -41,4 +42,4 @@ def with_words(bag: BagOfWords, words: pl.Series) -> BagOfWords:
     size, new = len(bag.words), words.filter(look_up(words, bag.words) < 0)
     first, second = np.divmod(bag.pairs, size)
     idf = np.insert(bag.idf, size, np.full(len(new), bag.idf.max()))
-    return BagOfWords(pl.concat([bag.words, new]), first * (size + len(new)) + second, idf, bag.letters)
+    return replace(bag, words=pl.concat([bag.words, new]), pairs=first * (size + len(new)) + second, idf=idf)
