@@ -91,7 +91,7 @@ class Atlas:
     views: Views
 
     def __init__(self, workspace: AnyPath | None = None, *, progress: Progress = silent) -> None:
-        self.workspace = Workspace(workspace and Path(workspace))
+        self.workspace = Workspace(Path(workspace) if workspace else None)
         self.progress = progress
         self.graph = Graph(self.workspace, progress)
         self._networks = Networks(self.workspace)

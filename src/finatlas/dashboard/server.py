@@ -65,7 +65,7 @@ def serve(workspace: Workspace, host: str, port: int, ready: Callable[[str, bool
     from streamlit.web.cli import main as streamlit
 
     # Streamlit would also look the address up whenever a page of another origin tries to connect.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     token = "" if _is_loopback(host) else secrets.token_urlsafe(24)
     is_everywhere = host in ("0.0.0.0", "::")
     name = socket.gethostname() if is_everywhere else f"[{host}]" if ":" in host else host

@@ -20,7 +20,8 @@ _BUNDLED_ROWS = 150_000
 def write_import_files(tables: GraphTables, home: Path) -> list[str]:
     """The importer's arguments that name them."""
     (home / "tables").mkdir(parents=True)
-    numbered, arguments = Numbered(tables), []
+    numbered = Numbered(tables)
+    arguments: list[str] = []
     nodes = (_with_headers(rows, {"key": ":ID"}, ":LABEL", label) for label, rows in numbered.nodes())
     ends = {"start": ":START_ID", "end": ":END_ID"}
     relationships = (_with_headers(rows, ends, ":TYPE", kind) for kind, rows in numbered.relationships())
@@ -94,7 +95,7 @@ def _property(name: str, rows: pl.DataFrame) -> pl.Expr:
     return pl.col(name).alias(f"{name}:{_type_name(kind)}")
 
 
-def _type_name(kind: pl.DataType | type[pl.DataType]) -> str:
+def _type_name(kind: pl.DataType | pl.datatypes.DataTypeClass) -> str:
     if kind.is_numeric():
         return "long" if kind.is_integer() else "double"
     return "boolean" if kind == pl.Boolean else "string"

@@ -95,7 +95,12 @@ class Graph:
             return {"database": "your own", "uri": own.uri, "user": own.user, "password_file": None}
         generation = self.workspace.catalogue().generation
         if generation is None or generation.server:
-            return {"database": "none", "uri": generation and generation.server, "user": None, "password_file": None}
+            return {
+                "database": "none",
+                "uri": generation.server if generation else None,
+                "user": None,
+                "password_file": None,
+            }
         address, state = self.server.address(), "running" if self.server.running() else "stopped"
         return {
             "database": state,
