@@ -8,7 +8,7 @@ import polars as pl
 
 from finatlas.loader.corpus import Corpus, temporary_corpus
 from finatlas.loader.document import Document
-from finatlas.loader.terms.curation import SUBJECTS, Curation
+from finatlas.loader.terms.curation import SUBJECTS, Curation, by_id
 from finatlas.loader.terms.lexicon import Lexicon
 from finatlas.loader.terms.relations import narrower_terms, translations
 from finatlas.loader.terms.scorer import load_scorer
@@ -97,14 +97,14 @@ def _terms(forms: pl.DataFrame, curation: Curation) -> pl.DataFrame:
         terms.sort("id")
         .select(
             "id",
-            label=_decided(curation.labels).fill_null(pl.col("label")),
+            label=by_id(curation.labels).fill_null(pl.col("label")),
             language=pl.col("id").str.head(2),
             forms="forms",
             frequency="frequency",
             termhood=_termhood(),
-            status=_decided(statuses).fill_null("candidate"),
-            definition=_decided(curation.definitions),
-            source=_decided(curation.sources),
+            status=by_id(statuses).fill_null("candidate"),
+            definition=by_id(curation.definitions),
+            source=by_id(curation.sources),
         )
         .with_row_index("term")
     )
@@ -114,12 +114,6 @@ def _termhood() -> pl.Expr:
     """The scorer's probability, less up to three tenths for a term that is seldom used."""
     evidence = pl.col("frequency").log1p()
     return (pl.col("score") * (0.7 + 0.3 * evidence / (evidence + 2))).cast(pl.Float64).round(4)
-
-
-def _decided(values: Mapping[str, str]) -> pl.Expr:
-    if not values:
-        return pl.lit(None, pl.String)
-    return pl.col("id").replace_strict(values, default=None, return_dtype=pl.String)
 
 
 def _count(mentions: pl.DataFrame, forms: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
