@@ -2,6 +2,7 @@
 
 The Spanish one learns from labels/clauses/*.txt, whose form labels/clauses/README.md describes.
 `jsonl FILE` writes those contracts as Prodigy spans, for `finatlas train clauses`.
+`held-out FILE` does the same with those that the model never learns from, for `finatlas evaluate clauses`.
 """
 
 import json
@@ -25,8 +26,10 @@ _RANDOM = random.Random(0)
 _LINE = re.compile(r"(?P<mark>[#+]?) ?(?:\[(?P<labels>[?a-z_ ]+)\] )?(?P<text>.+)")
 
 
-def spanish_contracts(rewrite: Callable[[list[str]], list[str]] = list) -> Iterator[LabelledContract]:
-    for path in sorted(LABELS.glob("*.txt")):
+def spanish_contracts(
+    rewrite: Callable[[list[str]], list[str]] = list, folder: Path = LABELS
+) -> Iterator[LabelledContract]:
+    for path in sorted(folder.glob("*.txt")):
         for written in path.read_text(encoding="utf-8").split("=== ")[1:]:
             name, *lines = filter(None, written.split("\n"))
             yield _contract(name, [_LINE.match(line) for line in rewrite(lines)])
@@ -86,7 +89,7 @@ def _contract(name: str, lines: list[re.Match[str]]) -> LabelledContract:
     return LabelledContract(name, contract, [span for span in spans if span.label[0] != "?"], borderline)
 
 
-def write_jsonl(path: Path) -> None:
+def write_jsonl(path: Path, folder: Path) -> None:
     rows = (
         {
             "id": each.name,
@@ -94,7 +97,7 @@ def write_jsonl(path: Path) -> None:
             "spans": [vars(span) for span in each.spans],
             "borderline": [vars(span) for span in each.borderline],
         }
-        for each in spanish_contracts()
+        for each in spanish_contracts(folder=folder)
     )
     path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), encoding="utf-8")
 
@@ -104,10 +107,12 @@ if __name__ == "__main__":
         case ["3cel"]:
             # Written contracts are tidier than real ones, and a model of them is too sure of itself.
             versions = [*spanish_contracts(), *spanish_contracts(mislead), *spanish_contracts(run_on)]
-            train_fast(versions, SHIPPED / "3cel", c=0.1, least_score=0.8)
+            train_fast(versions, SHIPPED / "3cel", c=0.04, least_score=0.75)
         case ["cuad", folder]:
             train_fast(read_labelled(sorted(Path(folder).glob("contracts_*.jsonl"))), SHIPPED / "cuad")
         case ["jsonl", file]:
-            write_jsonl(Path(file))
+            write_jsonl(Path(file), LABELS)
+        case ["held-out", file]:
+            write_jsonl(Path(file), LABELS / "held_out")
         case _:
             sys.exit(__doc__)

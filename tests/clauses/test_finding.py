@@ -138,3 +138,22 @@ def test_segments_are_ordered_slices_of_any_text():
             done = end
         if number % 10 == 0:
             assert shipped_finder("3cel").find(contract).schema == CLAUSES
+
+
+def test_a_clause_goes_on_past_a_caption_but_not_into_the_next_article():
+    blocks = [
+        Block("3. Presupuesto", "heading"),
+        Block("El presupuesto base de licitación asciende a 121.000 euros, IVA incluido."),
+        Block("Desglose del presupuesto", "heading"),
+        Block("El importe sin IVA es de 100.000 euros, y el IVA asciende a 21.000 euros."),
+        Block("4. Valor estimado", "heading"),
+        Block("El valor estimado del contrato asciende a 200.000 euros, IVA excluido."),
+    ]
+    found = shipped_finder("3cel").find(Contract(to_paragraphs(blocks)))
+    assert found["label"].to_list() == ["contract_price"] * 2
+    assert "121.000" in found["text"][0] and "100.000" in found["text"][0]
+
+
+def test_a_bare_period_is_no_numbered_title():
+    blocks = [Block("Plazo de ejecución", "heading"), Block("18 Mes(es)"), Block("CAPÍTULO II. LICITACIÓN")]
+    assert Contract(to_paragraphs(blocks)).segments["is_title"].to_list() == [True, False, True]

@@ -49,6 +49,7 @@ class Card:
     extent: float  # and takes in the neighbours that reach this
     gap: int  # even across so many segments of its section that do not
     seen: list[str]  # fingerprints of the contracts it learnt from, so that a score on those can be flagged
+    within: str = "section"  # or "article": the column of the segments that a clause never crosses
 
     def save(self, folder: Path) -> None:
         write_text(folder / CARD, json.dumps(asdict(self), ensure_ascii=False, indent=1) + "\n")
@@ -66,10 +67,11 @@ class ClauseFinder:
             return CLAUSES.to_frame()
         probabilities, begins = self.model.judge(contract)
         starts, ends, pages, headings = (segments[name].to_list() for name in ("start", "end", "page", "heading"))
-        rows = []
+        parts, rows = segments[self.card.within].to_numpy(), []
+        body = ~segments["is_title"].to_numpy()
         for column, (label, threshold) in enumerate(zip(self.card.labels, self.card.thresholds, strict=True)):
             likely, opens = probabilities[:, column], None if begins is None else begins[:, column]
-            for first, last in _runs(segments, likely >= min(self.card.extent, threshold), opens, self.card.gap):
+            for first, last in _runs(parts, body & (likely >= min(self.card.extent, threshold)), opens, self.card.gap):
                 if (score := float(likely[first : last + 1].max())) >= threshold:
                     start, end, heading = starts[first], ends[last], headings[first].split(" | ")[0] or None
                     about = pages[first], round(score, 3), self.card.tagset, heading
@@ -77,11 +79,11 @@ class ClauseFinder:
         return pl.DataFrame(rows, CLAUSES, orient="row").sort("start", "label")
 
 
-def _runs(segments: pl.DataFrame, marked: np.ndarray, begins: np.ndarray | None, gap: int) -> Iterator[tuple[int, int]]:
-    """The first and last of each run of marked segments within a section."""
-    rows = np.flatnonzero(marked & ~segments["is_title"].to_numpy())
+def _runs(parts: np.ndarray, marked: np.ndarray, begins: np.ndarray | None, gap: int) -> Iterator[tuple[int, int]]:
+    """The first and last of each run of marked segments within one part of the contract."""
+    rows = np.flatnonzero(marked)
     if len(rows):
-        apart = (np.diff(rows) > 1 + gap) | (np.diff(segments["section"].to_numpy()[rows]) > 0)
+        apart = (np.diff(rows) > 1 + gap) | (np.diff(parts[rows]) > 0)
         if begins is not None:
             apart |= begins[rows[1:]]
         for run in np.split(rows, np.flatnonzero(apart) + 1):

@@ -20,6 +20,7 @@ SEGMENTS = pl.Schema(
         "is_title": pl.Boolean(),
         "is_item": pl.Boolean(),
         "section": pl.UInt32(),  # goes up at each title
+        "article": pl.UInt32(),  # the same, but not at an unnumbered title under a numbered one
         "heading": pl.String(),  # the section's title, and the row's own key if it has one
         "chapter": pl.String(),  # the title above that one
         "lead": pl.Int32(),  # for an item of a list, the segment that introduces the list; else -1
@@ -36,6 +37,7 @@ _NUMBERING = re.compile(
     rf"(?i:{_ARTICLE} ?(?:n[°º.]{{1,2}} ?)?(?:{_FIGURES}|{_ORDINAL}|[ivxl]{{1,6}}\b)[°ºª]?[ .:)–—-]+"
     rf"|{_ORDINAL} ?[.:–—-][ .–—-]*)|{_FIGURES}[°ºª]?[ .)–—-]+|[IVX]{{1,5}}\.[ –—-]+"
 )
+_PART = re.compile(r"(?:T[IÍ]TULO|CAP[IÍ]TULO|ANEXO) (?:[IVX]{1,5}|\d{1,2})\b[^a-z]{0,90}$")
 _SUBSECTION = re.compile(r"\d+\.\d|[a-zA-Z]\)")
 _ITEM = re.compile(r"\(?(?:[a-zA-Z]|[ivx]{1,4}|\d{1,2})[°º]?\)|[a-z]\.[ -]|[-–—*] ")
 _ITEM_NUMBER = re.compile(r"(\d{1,2})\.[ -]")
@@ -43,7 +45,13 @@ _RUN_IN = re.compile(r"[^\W\d_][^.:|]{2,90}?(?:[.:][-–—]?(?: |$)|$)|[A-ZÀ-�
 _KEY = re.compile(r"[^:|]{3,70}(?=: | \| )")
 _VERB = re.compile(r"\b(?:\w+r[aá]n|\w+rá|se|es|son|debe|deben|puede|shall|will|may|is|are|means|agrees?)\b", re.I)
 # Bold lines pass for headings, though "Plazo: 12 meses" is the clause itself.
-_STATES_SOMETHING = re.compile(r"\d ?(?:€|%|euros)|\$ ?\d|\w: .{0,40}\d\)? (?:años?|mes|días)|(?:[;,]| or| and)$", re.I)
+_STATES_SOMETHING = re.compile(
+    r"\d ?(?:€|%|euros|eur\b)|\$ ?\d|\w: .{0,40}\d\)? (?:años?|mes|días)|(?:[;,]| or| and)$"
+    r"|^(?:objeto|título)[^:]{0,30}: .{20}",
+    re.I,
+)
+# "12 Meses" is no twelfth section.
+_PERIOD = re.compile(r"\w+ (?:\(\w+\) )?(?:años?|mes|meses|días?|semanas?)\b", re.I)
 _LEADERS = r"(?:\. ?|…){5}\s*\d{1,3}$|…{8}"
 _RUNNING_LINE_REPEATS = 5
 _TITLE_WORDS = 12
@@ -75,10 +83,10 @@ class _Place:
     """Where the reading has got to: under which titles, and in which list."""
 
     def __init__(self) -> None:
-        self.count = self.section = 0
+        self.count = self.section = self.article = 0
         self.heading = self.chapter = self._printed = ""
         self.lead, self._mark = -1, 0  # the segment that opens the list, and the number of its last item
-        self._after_title = self._after_colon = False
+        self._after_title = self._after_colon = self._in_numbered = False
 
     def enter_paragraph(self, text: str, kind: str) -> bool:
         """Return whether it is plainly an item of the open list, and so no title, however it is printed."""
@@ -97,6 +105,9 @@ class _Place:
             above = self.heading if self._after_title else self.chapter if _SUBSECTION.match(text) else ""
             self.chapter = above or ("" if kind == "heading" else self._printed)
             self.heading, self.section, self.lead = text, self.section + 1, -1
+            is_numbered = bool(_NUMBERING.match(text))
+            self._in_numbered = is_numbered or (self._in_numbered and not _PART.match(text))
+            self.article += is_numbered or not self._in_numbered
             self._printed = text if kind == "heading" else self._printed
         self.count += 1
         self._after_title, self._after_colon = is_title, text.endswith(":") and not is_title
@@ -115,12 +126,12 @@ def _segments(outline: pl.DataFrame) -> Iterator[tuple]:
             key = None if is_title else _KEY.match(piece)
             heading = f"{place.heading} | {key[0]}" if key and _is_title(key[0]) else place.heading
             where = position, offset + start, offset + end, page and page + bisect_right(breaks, start)
-            yield *where, piece, is_title, is_item, place.section, heading, place.chapter, place.lead
+            yield *where, piece, is_title, is_item, place.section, place.article, heading, place.chapter, place.lead
 
 
 def _pieces(text: str, kind: str) -> Iterator[tuple[int, int, bool]]:
     """Start, end and whether it is a title, for each segment of a paragraph."""
-    if kind == "heading" and not _STATES_SOMETHING.search(text):
+    if _PART.match(text) or (kind == "heading" and not (_STATES_SOMETHING.search(text) or _PERIOD.match(text))):
         yield 0, len(text), True
         return
     for line in re.finditer(r"[^\n]+", text):
@@ -137,7 +148,7 @@ def _pieces(text: str, kind: str) -> Iterator[tuple[int, int, bool]]:
 
 def _title_end(text: str, start: int, end: int) -> int:
     """Where the text goes on after a numbered title, as in "Art. 12.- Multas: Si la obra..."; else `start`."""
-    number = _NUMBERING.match(text, start, end)
+    number = not _PERIOD.match(text, start, end) and _NUMBERING.match(text, start, end)
     title = number and _RUN_IN.match(text, number.end(), end)
     return title.end() if title and title[0][0].isupper() and _is_title(title[0]) else start
 

@@ -36,9 +36,10 @@ class Tagset:
     name: str
     labels: dict[str, Label]
     signs: dict[str, str]  # patterns that bear on every label, such as an amount
-    threshold: float  # the lowest that a label gets; this and the next two go into `finder.Card`
+    threshold: float  # the lowest that a label gets; this and the next three go into `finder.Card`
     extent: float
     gap: int
+    within: str = "section"
 
 
 @cache

@@ -93,7 +93,8 @@ def new_card(method: str, contracts: Sequence[LabelledContract]) -> Card:
     """The card of a model that is to learn from `contracts`."""
     tagset, labels = load_tagset(tagset_of(contracts)), labels_of(contracts)
     thresholds, seen = [tagset.threshold] * len(labels), sorted({each.fingerprint for each in contracts})
-    return Card(method, tagset.name, _language_of(contracts), labels, thresholds, tagset.extent, tagset.gap, seen)
+    language = _language_of(contracts)
+    return Card(method, tagset.name, language, labels, thresholds, tagset.extent, tagset.gap, seen, tagset.within)
 
 
 def tagset_of(contracts: Sequence[LabelledContract]) -> str:
