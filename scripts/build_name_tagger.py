@@ -10,9 +10,18 @@ from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
-from wordfreq import top_n_list, zipf_frequency
+from wordfreq import zipf_frequency
 
-from finatlas.loader.anonymisation.words import LETTERS, MONTHS, PARTICLES, SHIPPED, TITLES, in_dictionary, key_of
+from finatlas.loader.anonymisation.words import (
+    LETTERS,
+    MONTHS,
+    PARTICLES,
+    SHIPPED,
+    TITLES,
+    frequent_words,
+    in_dictionary,
+    key_of,
+)
 from finatlas.loader.terms.known import shipped_glossary
 from finatlas.training.anonymisation import Fillers, fill, train
 
@@ -76,11 +85,10 @@ def name_lists() -> dict[str, set[str]]:
     return lists
 
 
-def everyday_words(people: set[str]) -> set[str]:
+def everyday_words() -> set[str]:
     roles = [WORDS[language][slot] for language in DATES for slot in ("role", "site")]
     terms = [word for text in shipped_glossary()["text"] for word in text.split() if word.islower()]
-    frequent = keys(word for language in DATES for word in top_n_list(language, 1500) if in_dictionary(word))
-    return keys([*terms, *roles, WORDS["everyday"]]) | (frequent - people) | MONTHS
+    return keys([*terms, *roles, WORDS["everyday"]]) | MONTHS
 
 
 def fake_names(language: str, kind: str, barred: set[str]) -> set[str]:
@@ -93,11 +101,13 @@ def fake_names(language: str, kind: str, barred: set[str]) -> set[str]:
 def write_lists() -> None:
     lists = name_lists()
     familiar = usual_given_names([*LOCALES["es"], "en_US", "en_GB", "fr_FR"]) | keys([WORDS["men"], WORDS["women"]])
-    lists["everyday"] = everyday_words(lists["surnames"] | usual_given_names(["es_ES", "en_US", "en_GB", "fr_FR"]))
+    lists["everyday"] = everyday_words()
+    lists["usual_given_names"] = usual_given_names(["es_ES", "en_US", "en_GB", "fr_FR"])
+    common = lists["everyday"] | (frequent_words() - lists["surnames"] - lists["usual_given_names"])
     lists["places"] = {key_of(name).replace(" ", "_") for name in places() if re.fullmatch(r"\w+(?: \w+)?", name)}
     for kind, opposite in (("men", "women"), ("women", "men")):
         # Line and Thi are names somewhere, and far more often a word or an acronym.
-        lists[kind] -= {key for key in lists[kind] - familiar if len(key) < 4 or key in lists["everyday"]}
+        lists[kind] -= {key for key in lists[kind] - familiar if len(key) < 4 or key in common}
         for language in DATES:
             lists[f"fake_{kind}_{language}"] = fake_names(language, kind, lists[opposite] | lists["surnames"])
     for name, words in lists.items():

@@ -12,7 +12,7 @@ from finatlas.loader.anonymisation.edits import edits_for
 from finatlas.loader.anonymisation.fakes import Fakes
 from finatlas.loader.anonymisation.finding import Model, find_personal_data
 from finatlas.loader.anonymisation.tagger import LABELS, Tagger, describe, to_matrix, word_class
-from finatlas.loader.anonymisation.words import PARTICLES, Span, listed, tokenise
+from finatlas.loader.anonymisation.words import PARTICLES, Span, common_words, tokenise
 from finatlas.training.bag_of_words import fit_logistic
 
 Fillers = Mapping[str, Callable[[], str]]  # by slot
@@ -38,7 +38,7 @@ def train(examples: Sequence[tuple[str, Sequence[Span]]], seed: int = 0) -> Tagg
     for text, spans in examples:
         tokens = tokenise(text)
         kinds = [next((span.kind for span in spans if span.start <= token.start < span.end), "") for token in tokens]
-        keys, classes = [token.key for token in tokens], [word_class(token, listed("everyday")) for token in tokens]
+        keys, classes = [token.key for token in tokens], [word_class(token, common_words()) for token in tokens]
         for at, kind in enumerate(kinds):
             if kind and classes[at][0] in "TU":
                 keys[at] = keys[at] if kind == "other" and "w" in classes[at] else "\0" * len(keys[at])

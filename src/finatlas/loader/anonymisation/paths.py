@@ -11,6 +11,7 @@ from finatlas.loader.anonymisation.words import (
     MONTHS,
     PARTICLES,
     TITLES,
+    common_words,
     in_dictionary,
     is_given_name,
     is_surname,
@@ -65,7 +66,7 @@ def _spells(key: str, known: Collection[str]) -> bool:
     """Whether it is a known word, or one with an initial or another joined to it: jperez, juanperez."""
     if key in known:
         return True
-    if key in listed("everyday") or len(key) < 5 or in_dictionary(key):
+    if key in common_words() or len(key) < 5 or in_dictionary(key):
         return False
     cuts = range(3, len(key) - 2)
     is_joined = any(key[:cut] in known and key[cut:] in known for cut in cuts)
@@ -85,10 +86,10 @@ def _is_full_name(first: str, second: str) -> bool:
 
 
 def _is_listed(key: str) -> bool:
-    return (is_given_name(key) or is_surname(key)) and key not in listed("everyday", "places")
+    return (is_given_name(key) or is_surname(key)) and key not in common_words() and key not in listed("places")
 
 
 def _could_be_name(key: str) -> bool:
     return key not in MONTHS and (
-        is_surname(key) or _is_listed(key) or not (key in listed("everyday") or in_dictionary(key))
+        is_surname(key) or _is_listed(key) or not (key in common_words() or in_dictionary(key))
     )

@@ -12,6 +12,7 @@ from finatlas.loader.anonymisation.words import (
     PARTICLES,
     TITLES,
     Token,
+    common_words,
     everyday_words,
     listed,
     tokenise,
@@ -273,7 +274,7 @@ def _is_mention(reading: Reading, at: int, known: Collection[str]) -> bool:
         return False
     neighbours = [at - 1, reading.next_word(at), *(at + 2 * step for step in (-1, 1) if reading.key(at + step) in ",-")]
     if any(reading.key(each) in known and reading.key(each) != token.key for each in neighbours):
-        return reading.is_capitalised(at) or token.key not in listed("everyday") or token.key not in MONTHS
+        return reading.is_capitalised(at) or token.key not in common_words() or token.key not in MONTHS
     if not reading.is_capitalised(at):
         return token.key not in reading.everyday and len(token.key) > 3
     if reading.precedes(_TITLE, at):

@@ -12,6 +12,7 @@ LETTERS = re.compile(r"[^\W\d_]+")
 # A single line break is no token, since wrapped text breaks anywhere. Nor are Markdown's marks.
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\n[ \t\r]*\n|[^\w\s*#\\]")
 _PLAIN = str.maketrans(dict.fromkeys("\xa0\u2007\u2009\u202f\u200b\t", " ") | dict.fromkeys("‐‑‒–−", "-") | {"’": "'"})
+_FREQUENT = 1500  # words of each language
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -82,14 +83,28 @@ def in_dictionary(word: str) -> bool:
     return any(word.lower() in _dictionary(language) for language in LANGUAGES)
 
 
+def frequent_words() -> frozenset[str]:
+    """Read from wordfreq and not shipped, because its data is CC BY-SA."""
+    from wordfreq import top_n_list
+
+    words = (word for language in LANGUAGES for word in top_n_list(language, _FREQUENT) if in_dictionary(word))
+    return frozenset(key_of(part) for word in words for part in LETTERS.findall(word))
+
+
+@cache
+def common_words() -> frozenset[str]:
+    """Words of business and law, and each language's most frequent ones unless they are also usual names."""
+    return listed("everyday") | (frequent_words() - listed("surnames", "usual_given_names"))
+
+
 def everyday_words(tokens: list[Token]) -> frozenset[str]:
-    """Words of business and law, and those that this text also writes in lower case, outside web addresses."""
+    """The common words, and those that this text also writes in lower case, outside web addresses."""
     lower = {
         token.key
         for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
         if token.text.islower() and before.end < token.start and (token.end < after.start or after.key in ",;")
     }
-    return listed("everyday") | {key for key in lower if key in listed("everyday") or not _is_only_a_name(key)}
+    return common_words() | {key for key in lower if key in common_words() or not _is_only_a_name(key)}
 
 
 def _is_only_a_name(key: str) -> bool:
