@@ -41,7 +41,7 @@ def measure(shared: Path) -> Iterable[Figure]:
 def _ranking(train: Path) -> Iterator[Figure]:
     examples = read_examples([train], VALIDATION)
     judged = cross_validate(examples)
-    note = "training split, 5 folds by filing, model-labelled validation; the floor is for the test split"
+    note = "FEIII's training split, 5 folds by filing, model-labelled validation; not comparable with its test split"
     for table, role, _, ndcg, random in ranking_scores(examples, judged["score"].to_numpy()).iter_rows():
         if role == "all":
             yield Figure(f"relevance: NDCG {table}", ndcg, NDCG_FLOORS.get(table), f"random order {random:.3f}", note)
