@@ -23,8 +23,8 @@ def install(target: str) -> None:
     if done.exists():
         return
     print(f"Installing finatlas into {VENV}. This takes some minutes, once.", file=sys.stderr)
-    if not PYTHON.exists():
-        venv.create(VENV, with_pip=True)
+    if not any(PYTHON.parent.glob("pip*")):  # a first try may have stopped short of it
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt", "--editable", f".{target}"]
     subprocess.run(pip, cwd=ROOT, check=True, stdout=sys.stderr)
     subprocess.run([PYTHON, "-m", "compileall", "-q", "src"], cwd=ROOT, check=True)  # pip skips editable code

@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import signal
+import sys
 from contextlib import contextmanager
 
 import pytest
@@ -110,3 +111,35 @@ def test_a_cluster_gives_the_same_tables_even_when_a_worker_is_killed(tmp_path):
 def test_a_scheduler_address_that_makes_no_sense_is_explained(tmp_path):
     with pytest.raises(FinatlasError, match="No Dask scheduler answers"):
         add(tmp_path, DOCUMENTS[:1], scheduler="nonsense://127.0.0.1:1")
+
+
+def test_last_years_file_moved_aside_for_this_years_gives_two_documents(tmp_path):
+    workspace, folder = tmp_path / "workspace", tmp_path / "reports"
+    (folder / "2023").mkdir(parents=True)
+    (folder / "report.txt").write_text("Net debt fell during the year, and the dividend rose again.", encoding="utf-8")
+    add(workspace, [folder])
+    (folder / "report.txt").rename(folder / "2023/report.txt")
+    (folder / "report.txt").write_text("Net debt rose during the year.", encoding="utf-8")
+    changes = add(workspace, [folder], {"2023/report.txt": {"company": "Given"}})
+    assert (changes.added, changes.replaced) == (["2023/report.txt"], ["reports/report.txt"])
+    assert tables(workspace)["Document"]["company"].to_list() == ["Given", None]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse or recompose such names")
+def test_names_that_are_not_utf8_or_are_decomposed_load(tmp_path):
+    for name in (b"cr\xe9dito.txt", "an\u0303o.txt".encode()):
+        (tmp_path / os.fsdecode(name)).write_text("La deuda neta bajó durante el ejercicio.", encoding="utf-8")
+    add(tmp_path / ".workspace", [tmp_path])
+    assert tables(tmp_path / ".workspace")["Document"]["name"].to_list() == ["año.txt", "cr\\xe9dito.txt"]
+
+
+def test_the_sample_gives_way_only_in_the_default_workspace(tmp_path, monkeypatch):
+    monkeypatch.setenv("FINATLAS_WORKSPACE", str(tmp_path / "default"))
+    (sample := tmp_path / "sample").mkdir()
+    shutil.copy(DOCUMENTS[0], sample)
+    for folder, removed in (("default", [DOCUMENTS[0].name]), ("named", [])):
+        with changing(tmp_path / folder) as intake:
+            intake.add_sample(sample, {})
+            assert intake.add([DOCUMENTS[1]], {}).removed == removed
+    with pytest.raises(FinatlasError, match="must not mix"), changing(tmp_path / "default") as intake:
+        intake.add_sample(sample, {})

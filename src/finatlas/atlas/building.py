@@ -1,6 +1,7 @@
 """One update of a workspace: change its documents or settings, build a generation, and publish it."""
 
 import hashlib
+import re
 import secrets
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from finatlas.loader.anonymisation import Pseudonymiser
 
 MODEL_TASKS = ("terms", "concepts", "esg", "entities", "clauses", "names")
+_OURS = re.compile(r"[0-9a-f]{32}((-partial)?\.parquet)?|[a-z]+-[0-9a-f]{16}|\.draft-.*")
 _ALIASES = {"relevance": "entities", "roles": "entities"}
 
 
@@ -73,7 +75,8 @@ class Update:
         used = {*self.models.values(), *(path for each in documents for path in (each.record, each.annotations))}
         for folder in (self.workspace.records, self.workspace.models, self.workspace.cache / "annotations"):
             for path in set(folder.glob("*")) - used:
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+                if _OURS.fullmatch(path.name):  # a person may keep models of their own beside ours
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 @contextmanager

@@ -36,14 +36,7 @@ class Console:
         seconds: float = SECONDS,
     ) -> QueryResult:
         """Run Cypher, or the library's or a saved query of that name. Anything that is not a plain read is refused."""
-        queries = self.queries()
-        if named := queries.get(query.strip()):
-            query, parameters = named.cypher, {**named.parameters, **(parameters or {})}
-        elif query.strip().isidentifier():
-            raise NotFound(
-                "named query", query, near_matches(query, list(queries)), "`finatlas cypher --list` has them."
-            )
-        return run_query(self.atlas.graph, query, parameters or {}, limit, seconds)
+        return run_query(self.atlas.graph, *self._resolve(query, parameters), limit, seconds)
 
     def queries(self) -> dict[str, NamedQuery]:
         """The saved queries, then the library's."""
@@ -65,7 +58,7 @@ class Console:
         name = " ".join(name.split())
         if not name or name in library():
             raise WrongCall(f'A query cannot be saved as "{name}". Give it a name that the library does not use.')
-        saved = NamedQuery(name, "Saved in this workspace.", query, dict(parameters or {}))
+        saved = NamedQuery(name, "Saved in this workspace.", *self._resolve(query, parameters))
         return self.atlas.decide("query.save", [name], asdict(saved))
 
     def delete(self, name: str) -> Decision:
@@ -78,8 +71,8 @@ class Console:
         folder = self.atlas.workspace.generations / current_generation(self.atlas.workspace).name
         return pl.DataFrame(json.loads((folder / "schema.json").read_text(encoding="utf-8")))
 
-    def scene(self, result: QueryResult) -> "Scene | None":
-        """The nodes in a result with the relationships among them, if it has any nodes."""
+    def scene(self, result: QueryResult, size: int = 80) -> "Scene | None":
+        """The first `size` nodes of a result with the relationships among them, if it has any nodes."""
         from finatlas.exports.scene import make_scene
 
         nodes = [
@@ -94,7 +87,7 @@ class Console:
         return (
             make_scene(
                 "Query result",
-                pl.DataFrame(nodes[:80], ["id", "label", "group"], orient="row"),
+                pl.DataFrame(nodes[:size], ["id", "label", "group"], orient="row"),
                 pl.DataFrame(edges, edge_columns, orient="row"),
                 total=len(nodes),
                 directed=any(kind != "CO_OCCURS" for _, _, kind, _ in edges),
@@ -102,3 +95,12 @@ class Console:
             if nodes
             else None
         )
+
+    def _resolve(self, query: str, parameters: Mapping[str, Any] | None) -> tuple[str, dict[str, Any]]:
+        queries = self.queries()
+        if named := queries.get(query.strip()):
+            return named.cypher, {**named.parameters, **(parameters or {})}
+        if query.strip().isidentifier():
+            near = near_matches(query, list(queries))
+            raise NotFound("named query", query, near, "`finatlas cypher --list` has them.")
+        return query, dict(parameters or {})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path, PurePath
@@ -320,6 +321,6 @@ class Atlas:
     def _entry(self, name: str) -> Entry:
         named = name_entries(self.workspace.catalogue().entries)
         by_path = {entry.origin: entry for entry in named.values()}
-        if entry := named.get(name) or by_path.get(Path(name).resolve().as_posix()):
+        if entry := named.get(unicodedata.normalize("NFC", name)) or by_path.get(Path(name).resolve().as_posix()):
             return entry
         raise NotFound("document", name, near_matches(name, list(named)), "`finatlas documents` lists them.")

@@ -68,15 +68,19 @@ def cypher(
         return
     if query is None:
         raise click.UsageError("Give a query, or --list to see the named ones.")
-    query = sys.stdin.read() if query == "-" else query
+    query = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if query == "-" else query
     if limit is None:
         limit = _TABLE_CAP if output_format == "table" and not output else _FILE_CAP
     result = atlas.console.run(query, parameters, limit=limit or None, seconds=timeout)
     if save:
         atlas.console.save(save, query, parameters)
     if output:
-        scene = output.suffix.lower() not in (".csv", ".xlsx") and atlas.console.scene(result)
+        from finatlas.exports.scene import MOST_NODES
+
+        scene = output.suffix.lower() not in (".csv", ".xlsx") and atlas.console.scene(result, MOST_NODES)
         atlas.views.export(scene or result.table, output)
+        if scene and len(scene.nodes) < len(result.nodes):
+            say(f"Warning: a network holds only the first {len(scene.nodes)} of the {len(result.nodes):,} nodes.")
     elif output_format == "json":
         print_json_lines(result.rows)
     else:

@@ -76,7 +76,9 @@ class LazyGroup(click.Group):
             formatter.write_dl(rows + [(name, command.help or "") for name, command in self.commands.items()])
 
 
-_TRAINABLE = {name: task for name, task in TASKS.items() if name != "roles"}
+_TRAINABLE = TASKS | {
+    "roles": ("relevance", "The same as relevance: triples are found by rules, and judged by a model.")
+}
 
 finatlas = LazyGroup(
     "finatlas",

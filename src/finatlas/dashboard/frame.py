@@ -11,10 +11,10 @@ import streamlit as st
 
 from finatlas.atlas import Atlas
 from finatlas.dashboard.filters import slice_filters
-from finatlas.dashboard.server import TOKEN_VARIABLE
+from finatlas.dashboard.server import TOKEN_VARIABLE, WORKSPACE_VARIABLE
 from finatlas.dashboard.session import Session
 from finatlas.dashboard.text import STYLE, literal
-from finatlas.dashboard.updates import WARNINGS
+from finatlas.dashboard.updates import show_updates
 from finatlas.errors import FinatlasError
 
 # By section, each page's module under `screens`, its title, and its icon. The first is the home page.
@@ -61,8 +61,8 @@ def show_page() -> None:
     try:
         with st.sidebar:
             _sidebar(session)
-        for warning in st.session_state.pop(WARNINGS, []):
-            st.warning(literal(warning))
+        with st.container():  # always there, so that the page below keeps its place
+            show_updates()
         page.run()
     except (FinatlasError, OSError) as error:
         st.error(literal(error))
@@ -95,7 +95,7 @@ def _sidebar(session: Session) -> None:
 
 @cache
 def _shared_atlas() -> Atlas:
-    atlas = Atlas()
+    atlas = Atlas(os.environ[WORKSPACE_VARIABLE])
 
     def warm_up() -> None:
         with suppress(FinatlasError):  # the page that needs the database will say what is wrong

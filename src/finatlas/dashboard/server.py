@@ -16,7 +16,7 @@ from finatlas.workspace.folder import Workspace
 from finatlas.workspace.processes import LOOPBACK, Service, end, free_port, is_listening
 
 PREFERRED_PORT = 8501
-TOKEN_VARIABLE = "FINATLAS_DASHBOARD_TOKEN"
+TOKEN_VARIABLE, WORKSPACE_VARIABLE = "FINATLAS_DASHBOARD_TOKEN", "FINATLAS_DASHBOARD_WORKSPACE"
 
 _SETTINGS = {
     "server.headless": "true",
@@ -70,7 +70,7 @@ def serve(workspace: Workspace, host: str, port: int, ready: Callable[[str, bool
     is_everywhere = host in ("0.0.0.0", "::")
     name = socket.gethostname() if is_everywhere else f"[{host}]" if ":" in host else host
     url = f"http://{name}:{port}/" + f"?token={token}" * bool(token)
-    os.environ.update({"FINATLAS_WORKSPACE": str(workspace.folder), TOKEN_VARIABLE: token})
+    os.environ.update({WORKSPACE_VARIABLE: str(workspace.folder), TOKEN_VARIABLE: token})
     settings = {**_SETTINGS, "server.address": host, "server.port": port, "server.maxUploadSize": 1 if token else 500}
     arguments = [f"--{option}={value}" for option, value in settings.items()]
     if not token:  # or a web page could reach it through a name of its own that points here

@@ -80,9 +80,9 @@ class Session:
 
     def update(self, work: Callable[[Atlas], Result]) -> Result:
         """Do something that rebuilds the graph, with a progress bar: `session.update(lambda atlas: atlas.apply())`."""
-        from finatlas.dashboard.updates import run_update
+        from finatlas.dashboard.updates import Update
 
-        return run_update(self.atlas, work)
+        return Update(self.atlas, work).follow()
 
     def _carrying(self, state: Mapping[str, Value]) -> dict[str, Any]:
         return _present({**{name: self.values(name) for name in _CARRIED}, **state})

@@ -17,6 +17,7 @@ _FILE = "text.arrow"
 
 def searchable(text: pl.Series) -> pl.Series:
     lower = text.str.to_lowercase().str.replace_many(["’", "-", "\n", "œ"], ["'", " ", " ", "oe"])
+    lower = lower.str.replace_all("  +", " ")
     accented = (lower.str.len_bytes() != lower.str.len_chars()).arg_true()
     return lower.scatter(accented, lower.gather(accented).str.normalize("NFKD").str.replace_all(r"\p{Mn}", ""))
 
@@ -29,7 +30,7 @@ class TextSearch:
         """`text` has a row for each paragraph."""
         self.file.parent.mkdir(parents=True, exist_ok=True)
         parts = (searchable(batch.to_series()) for batch in text.to_frame().iter_slices(100_000))
-        pl.concat(parts, rechunk=False).to_frame("text").write_ipc(self.file, compression="lz4")
+        pl.concat([text.clear(), *parts], rechunk=False).to_frame("text").write_ipc(self.file, compression="lz4")
 
     def find(self, phrase: str) -> np.ndarray:
         """The paragraphs that hold the phrase as whole words."""

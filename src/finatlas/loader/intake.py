@@ -2,8 +2,10 @@
 
 import hashlib
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +14,7 @@ from finatlas.loader.corpus import StoredDocument
 from finatlas.loader.extractors import EXTRACTORS, Models, annotation_key, is_annotated, save_annotations
 from finatlas.loader.ingest import Job, Processed, contents, list_sources, process_all, settle_profile
 from finatlas.loader.languages.folding import fold
+from finatlas.loader.reading.sources import Source
 from finatlas.loader.record import Profile, Record
 from finatlas.progress import Progress
 from finatlas.workspace.catalogue import Entry, name_entries
@@ -71,8 +74,13 @@ class _Known:
 
     def add(self, entry: Entry) -> Entry:
         origin = self.identity(entry.origin)
+        if earlier := self._entries.get(origin):  # its old content, if it turns up elsewhere, is another document
+            self._entries.pop(self._copy(origin, earlier.content_hash), None)
         self._entries[origin] = self._entries[self._copy(origin, entry.content_hash)] = entry
         return entry
+
+    def has(self, origin: str) -> bool:
+        return self.identity(origin) in self._entries
 
     def find(self, origin: str, content_hash: str) -> Entry | None:
         origin = self.identity(origin)
@@ -106,15 +114,23 @@ class Intake:
         known = _Known(self.entries.values(), self.pseudonymiser.identity if self.pseudonymiser else str)
         before, offered, described = dict(self.entries), {}, {}
 
+        def personal(source: Source) -> tuple[dict[str, str], dict[str, str]]:
+            """Its origin, title and company: as they are, and as they may be stored."""
+            origin, fields = source.origin, given.get(source.origin, {})
+            for folder, alias in (aliases or {}).items():
+                origin = origin.replace(folder, alias, 1)
+            real = {"origin": origin} | {name: fields[name] for name in _PERSONAL if fields.get(name)}
+            return real, self.pseudonymiser.details(real) if self.pseudonymiser else real
+
         def jobs() -> Iterator[Job]:
-            for done, (source, content) in enumerate(contents(sources, failures)):
+            # Known paths first, so that a file is taken for a copy only of what a document still holds.
+            is_known = {source: known.has(personal(source)[1]["origin"]) for source in sources}
+            turns = (
+                contents((each for each in sources if is_known[each] is first), failures) for first in (True, False)
+            )
+            for done, (source, content) in enumerate(chain.from_iterable(turns)):
                 self.progress("Reading documents", done, len(sources))
-                origin = source.origin
-                for folder, alias in (aliases or {}).items():
-                    origin = origin.replace(folder, alias, 1)
-                fields = given.get(source.origin, {})
-                to_hide = {"origin": origin} | {name: fields[name] for name in _PERSONAL if fields.get(name)}
-                hidden = self.pseudonymiser.details(to_hide) if self.pseudonymiser else to_hide
+                fields, (to_hide, hidden) = given.get(source.origin, {}), personal(source)
                 entry = self._identify(hidden["origin"], content, known)
                 if entry.id in offered:
                     continue  # a second copy of the same file
@@ -142,6 +158,8 @@ class Intake:
         if sample and changes.added and self.workspace.is_default:
             log.info("The sample's fictional documents give way to yours.")
             changes.removed = self.remove(sample).removed
+        elif sample and changes.added:
+            log.warning("This workspace also holds the sample's fictional documents. A new --workspace would not.")
         return changes
 
     def add_sample(self, folder: Path, metadata: Metadata) -> Changes:
@@ -247,14 +265,14 @@ def _match_metadata(metadata: Metadata, origins: list[str]) -> dict[str, dict[st
     by_name: dict[str, list[str]] = {}
     for file in rows:
         by_name.setdefault(file.rpartition("/")[2], []).append(file)
-    matched = {}
+    matched, namesakes = {}, Counter(PurePosixPath(fold(origin)).name for origin in origins)
     for origin in origins if rows else ():
         path = PurePosixPath(fold(origin))
         files = by_name.get(path.name) or by_name.get(path.stem, [])
         fitting = [
             file for file in files if any(f"/{each}".endswith(f"/{file}") for each in (path, path.with_suffix("")))
         ]
-        if fitting or len(files) == 1:
+        if fitting or (len(files) == 1 and namesakes[path.name] == 1):  # the folder may have been renamed
             matched[origin] = rows[max(fitting or files, key=len)]
         else:
             log.warning(

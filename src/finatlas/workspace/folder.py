@@ -31,14 +31,14 @@ class Settings:
 
 
 def _default_folder() -> Path:
-    return (user_data_path("finatlas") / "workspace").resolve()
+    return Path(os.environ.get("FINATLAS_WORKSPACE") or user_data_path("finatlas") / "workspace").expanduser().resolve()
 
 
 class Workspace:
     """Nothing is created until something is written."""
 
     def __init__(self, folder: Path | str | None = None) -> None:
-        self.folder = Path(folder or os.environ.get("FINATLAS_WORKSPACE") or _default_folder()).expanduser().resolve()
+        self.folder = Path(folder).expanduser().resolve() if folder else _default_folder()
         self.is_default = self.folder == _default_folder()
         self.records = self.folder / "records"
         self.models = self.folder / "models"
@@ -92,7 +92,7 @@ class Workspace:
 
     def create(self) -> None:
         parts = (self.records, self.models, self.cache, self.generations)
-        if not self.exists() and any(part.exists() and any(part.iterdir()) for part in parts):
+        if not self.exists() and any(self.secret.exists() or any(part.glob("*")) for part in parts):
             # Builds delete from these folders whatever they do not need.
             raise FinatlasError(f"{self.folder} holds files that are not a workspace's. Choose a new or empty folder.")
         self.folder.mkdir(0o700, parents=True, exist_ok=True)

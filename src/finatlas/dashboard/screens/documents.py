@@ -1,21 +1,20 @@
 """The corpus: upload and remove documents, and correct what was guessed about them."""
 
+from collections.abc import Callable
+
 import polars as pl
 import streamlit as st
 
+from finatlas.atlas import Atlas
 from finatlas.dashboard.downloads import offer_table
 from finatlas.dashboard.session import Session
-from finatlas.dashboard.text import literal
-from finatlas.loader.intake import Changes
 
 _EDITABLE = ("company", "year", "sector", "kind", "title")
-_TURN, _OUTCOME = "documents-turn", "documents-outcome"
+_TURN = "documents-turn"
 
 
 def show(session: Session) -> None:
     st.header("Documents", anchor=False)
-    if changes := st.session_state.pop(_OUTCOME, None):
-        _report(changes)
     is_empty = session.atlas.workspace.catalogue().generation is None
     if is_empty:
         st.write("The workspace is empty. Add reports, filings or contracts in Spanish, English or French.")
@@ -25,17 +24,11 @@ def show(session: Session) -> None:
         _table(session)
 
 
-def _finish(session: Session, changes: Changes | None = None) -> None:
-    st.session_state[_OUTCOME] = changes
+def _finish(session: Session, work: Callable[[Atlas], object] | None = None) -> None:
+    if work:
+        session.update(work)
     st.session_state[_TURN] = st.session_state.get(_TURN, 0) + 1  # new keys empty the widgets
     session.go("documents")  # an empty workspace shows this screen on every page
-
-
-def _report(changes: Changes) -> None:
-    if changes.summary:
-        st.success(f"Documents: {changes.summary}.")
-    for failure in changes.failures:
-        st.error(literal(failure))
 
 
 def _upload(session: Session, is_empty: bool) -> None:
@@ -44,7 +37,7 @@ def _upload(session: Session, is_empty: bool) -> None:
     row = st.container(horizontal=True, vertical_alignment="center")
     pressed = row.button("Add to the graph", type="primary", disabled=not files)
     if is_empty and row.button("Try the sample"):
-        _finish(session, session.update(lambda atlas: atlas.add_sample()))
+        _finish(session, lambda atlas: atlas.add_sample())
     anonymise = session.atlas.workspace.settings().anonymise
     if anonymise:
         row.caption("This workspace replaces personal data before anything is stored.")
@@ -54,7 +47,7 @@ def _upload(session: Session, is_empty: bool) -> None:
     if contents and len(contents) < len(files):
         st.error("Two of these files have the same name. Rename one, or put them in folders in a ZIP archive.")
     elif contents:
-        _finish(session, session.update(lambda atlas: atlas.upload(contents, anonymise=anonymise)))
+        _finish(session, lambda atlas: atlas.upload(contents, anonymise=anonymise))
 
 
 def _table(session: Session) -> None:
@@ -63,7 +56,7 @@ def _table(session: Session) -> None:
     columns = {
         "year": st.column_config.NumberColumn(format="%d", min_value=1000, max_value=2999, step=1),
         "guessed": st.column_config.Column(help="These fields were guessed. Correct them, or confirm them."),
-        "chosen": st.column_config.CheckboxColumn("", width=40),
+        "chosen": st.column_config.CheckboxColumn("", width=40, pinned=True),
     }
     if session.read_only:
         st.dataframe(shown, hide_index=True, column_config=columns, placeholder="")
@@ -84,7 +77,7 @@ def _table(session: Session) -> None:
         for row, changed in st.session_state[key]["edited_rows"].items()
         if (fields := {field: value for field, value in changed.items() if field in _EDITABLE})
     }
-    _actions(session, edits, edited.filter("chosen"))
+    _actions(session, edits, edited.filter("chosen").cast({"year": pl.Int32}))
     offer_table(documents, "documents")
 
 
@@ -100,4 +93,4 @@ def _actions(session: Session, edits: dict[str, dict], chosen: pl.DataFrame) -> 
         st.write(f"This takes {len(chosen)} documents out of the graph. Your own files stay where they are.")
         pressed = st.button("Remove", type="primary")
     if pressed:
-        _finish(session, session.update(lambda atlas: atlas.remove(chosen["name"])))
+        _finish(session, lambda atlas: atlas.remove(chosen["name"]))

@@ -3,6 +3,7 @@
 import logging
 import lzma
 import os
+import unicodedata
 import zipfile
 import zlib
 from collections import Counter
@@ -31,7 +32,11 @@ class Source:
 
     @property
     def origin(self) -> str:
-        return self.path.as_posix() + ("" if self.member is None else "/" + self.member.replace("\\", "/"))
+        inside = "" if self.member is None else "/" + self.member.replace("\\", "/")
+        # A name may not be UTF-8, and macOS decomposes accents that people type composed.
+        return unicodedata.normalize(
+            "NFC", os.fsencode(self.path.as_posix()).decode(errors="backslashreplace") + inside
+        )
 
     @property
     def name(self) -> str:
