@@ -31,7 +31,7 @@ def test_search_puts_the_equal_term_first(atlas):
 
 def test_a_community_keeps_its_seed_and_is_part_of_the_neighbourhood(atlas):
     found = atlas.community("convenio colectivo")
-    assert {"convenio colectivo", "acuerdo"} <= set(found.terms["term"])
+    assert {"convenio colectivo", "tablas salariales"} <= set(found.terms["term"])
     assert found.terms["centrality"][0] == 1
     assert found.terms["centrality"].is_sorted(descending=True)
     assert len(found.terms) < found.neighbourhood_terms
