@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.speed import Bench
 
-PARTS = ("building", "commands", "api", "dashboard", "scaling")
+PARTS = ("building", "reading", "commands", "api", "dashboard", "scaling")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -72,7 +72,7 @@ def passage_list(fetch: Callable[[int | None, int], Passages], name: str, place:
         if pages > 1:
             st.number_input(f"Page, of {pages:,}", 1, pages, key=key, width=160)
     with counts:
-        st.dataframe(found.by_document["document", "year", "passages"], hide_index=True)
+        st.dataframe(found.by_document["passages", "document"], hide_index=True)
         offer_table(
             lambda: fetch(None, 0).rows, f"passages {name}", key=f"export-passages-{place}", label="Export passages"
         )

@@ -33,7 +33,7 @@ def show(session: Session) -> None:
     size = box.selectbox("Terms drawn", _SIZES, width=120, **session.bind("size", 40, _SIZES))
     colour = box.selectbox("Colour by", _COLOURS, width=150, **session.bind("colour", "theme", _COLOURS))
     if query:
-        _choices(session, session.atlas.search(query, session.within, 9).filter(pl.col("id") != term["id"]), "Also")
+        _choices(session, session.atlas.search(query, session.within, 5).filter(pl.col("id") != term["id"]), "Also")
     figure, facts = st.columns([5, 2], gap="medium")
     with figure:
         _figure(session, term["id"], size, colour)

@@ -8,6 +8,7 @@ from finatlas.dashboard.session import Session
 from finatlas.dashboard.widgets import draw_terms, pick_row
 
 _GROUPS = list(range(2, 21))
+_NARROW = st.column_config.Column(width=60, pinned=True)
 
 
 def show(session: Session) -> None:
@@ -24,7 +25,7 @@ def show(session: Session) -> None:
     summary = found.terms.group_by("topic", maintain_order=True).agg(
         pl.col("term").head(6).str.join(", ").alias("most central terms"), pl.first("id"), size=pl.len()
     )
-    columns = {"topic": st.column_config.Column(width=50), "size": st.column_config.Column(width=50), "id": None}
+    columns = {"topic": _NARROW, "size": _NARROW, "id": None}
     if row := pick_row(summary, "topics", column_config=columns, height="content"):
         session.go("explore", term=row["id"])
     beyond = f" {found.left_out:,} weaker neighbours are left out." * bool(found.left_out)
