@@ -56,6 +56,8 @@ def process(job: Job) -> Processed | UnreadableFile:
         record, hidden = job.content, {}
         if isinstance(record, bytes):
             record = read_record(job.name, record)
+            if (record.paragraphs["kind"] == "contents").all():
+                raise UnreadableFile(job.name, "it holds nothing but a table of contents.")
             if job.pseudonymiser:
                 record, names = job.pseudonymiser.record_and_names(record)
                 hidden = job.pseudonymiser.details(job.to_hide, names)

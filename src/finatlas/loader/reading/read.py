@@ -37,7 +37,7 @@ def read_record(name: str, content: bytes) -> Record:
     found = _read_content(name, content)
     limits.check_length(name, sum(len(block.text) for block in found.blocks))
     paragraphs = to_paragraphs(found.blocks)
-    if (paragraphs["kind"] == "contents").all():
+    if paragraphs.is_empty():
         raise UnreadableFile(name, " ".join(["it holds no text.", *found.warnings]))
     languages = detect_languages(paragraphs["text"])
     paragraphs = paragraphs.with_columns(languages.paragraphs)
