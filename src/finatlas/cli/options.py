@@ -1,12 +1,13 @@
 """Options that several commands share."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import click
 
+from finatlas.errors import WrongCall
 from finatlas.workspace.slices import Slice
 
 Command = Callable[..., Any]
@@ -41,6 +42,17 @@ def training_options(command: Command) -> Command:
     command = click.option("--base-model", help="A Hugging Face encoder, by name or folder.")(command)
     command = click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True)(command)
     return click.option("--output", type=FOLDER, required=True, help="The folder for the model.")(command)
+
+
+def settle_method(
+    method: str | None, base_model: str | None, schedule: Mapping[str, float | None]
+) -> tuple[str, dict[str, float]]:
+    """The training method, and the transformer's options that were given. The fast method refuses those."""
+    given = {name: value for name, value in schedule.items() if value is not None}
+    method = method or ("transformer" if base_model else "fast")
+    if method == "fast" and (base_model or given):
+        raise WrongCall("--base-model, --epochs, --minutes and --learning-rate are for --method transformer.")
+    return method, given
 
 
 def with_atlas(command: Command) -> Command:

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import click
 
-from finatlas.cli.options import FILE, format_option, inputs_argument, model_option, training_options
+from finatlas.cli.options import FILE, format_option, inputs_argument, model_option, settle_method, training_options
 from finatlas.cli.output import ProgressBars, exit_on_failures, print_json_lines, print_table
-from finatlas.errors import WrongCall
 
 log = logging.getLogger(__name__)
 
@@ -66,10 +65,7 @@ def train(
     from finatlas.training.clauses import fast, transformer
     from finatlas.training.clauses.labelled import read_labelled
 
-    given = {name: value for name, value in schedule.items() if value is not None}
-    method = method or ("transformer" if base_model else "fast")
-    if method == "fast" and (base_model or given):
-        raise WrongCall("--base-model, --epochs, --minutes and --learning-rate are for --method transformer.")
+    method, given = settle_method(method, base_model, schedule)
     contracts = read_labelled(data, documents)
     with ProgressBars() as progress:
         if method == "fast":

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from finatlas.cli.options import FILE, format_option, inputs_argument, model_option, training_options
+from finatlas.cli.options import FILE, format_option, inputs_argument, model_option, settle_method, training_options
 from finatlas.cli.output import ProgressBars, print_json_lines, print_table
 from finatlas.errors import WrongCall
 
@@ -59,10 +59,7 @@ def train(
     """
     from finatlas.training.esg import examples, fast, transformer
 
-    given = {name: value for name, value in schedule.items() if value is not None}
-    method = method or ("transformer" if base_model else "fast")
-    if method == "fast" and (base_model or given):
-        raise WrongCall("--base-model, --epochs, --minutes and --learning-rate are for --method transformer.")
+    method, given = settle_method(method, base_model, schedule)
     if method == "transformer" and from_scratch:
         raise WrongCall("--from-scratch is for --method fast. A transformer always starts from its base model.")
     rows = examples.without_test_rows(examples.read_examples(data, label))
